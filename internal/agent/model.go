@@ -1,0 +1,72 @@
+// Package agent talks to a language model and runs the one tool loop that the
+// brain, the experts and the co-author share. It knows nothing of Slack.
+package agent
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// A Model takes the conversation so far and produces the next message.
+type Model interface {
+	Next(ctx context.Context, req Request) (Reply, error)
+}
+
+// A Request is one call to a model.
+type Request struct {
+	Model    string // empty for the configured one
+	System   string
+	Messages []Message
+	Tools    []Tool
+	// OnText, if set, gets the whole visible text so far each time it grows.
+	// After a retry it starts over, so the text may also shrink.
+	OnText func(text string)
+}
+
+// A Reply is the model's message and what it cost.
+type Reply struct {
+	Message
+	Usage Usage `json:"usage"`
+}
+
+// Usage counts tokens.
+type Usage struct {
+	Input  int `json:"input"`
+	Output int `json:"output"`
+}
+
+// A Role says who a message is from.
+type Role string
+
+// The roles. The system prompt is not a message.
+const (
+	User       Role = "user"
+	Assistant  Role = "assistant"
+	ToolResult Role = "tool"
+)
+
+// A Message is one entry of a conversation.
+type Message struct {
+	Role      Role   `json:"role"`
+	Text      string `json:"text,omitempty"`
+	Images    []File `json:"images,omitempty"`
+	Calls     []Call `json:"calls,omitempty"`
+	CallID    string `json:"call_id,omitempty"` // the call that a ToolResult answers
+	Reasoning string `json:"reasoning,omitempty"`
+	// Opaque is what the provider wants back unchanged with this message.
+	Opaque json.RawMessage `json:"opaque,omitempty"`
+}
+
+// A Call is the model's request to run a tool.
+type Call struct {
+	ID   string          `json:"id"`
+	Name string          `json:"name"`
+	Args json.RawMessage `json:"args"`
+}
+
+// A File is an image for the model, or something a tool made for people.
+type File struct {
+	Name string `json:"name"`
+	Type string `json:"type,omitempty"` // media type
+	Data []byte `json:"data"`
+}

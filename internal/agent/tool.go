@@ -1,0 +1,88 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// A Tool is something a model may call.
+type Tool struct {
+	Name        string
+	Description string
+	Schema      json.RawMessage
+	// Run does the work. Its error goes back to the model as the result, so it
+	// should say what to do differently.
+	Run func(ctx context.Context, args json.RawMessage) (Result, error)
+	// Propose is set on a tool that may change something. It returns what a
+	// person must approve before Run, or nil if this call only reads.
+	Propose func(ctx context.Context, args json.RawMessage) (*Proposal, error)
+}
+
+// A Result is what a tool found.
+type Result struct {
+	Text     string `json:"text"`               // for the model
+	Files    []File `json:"files,omitempty"`    // for the people in the thread
+	Evidence string `json:"evidence,omitempty"` // the queries and time windows behind Text
+}
+
+// A Proposal describes a call that needs a person's yes.
+type Proposal struct {
+	Summary   string   `json:"summary"`             // exactly what would happen, as plain text
+	Approvers []string `json:"approvers,omitempty"` // people or user groups; admins if empty
+}
+
+// NewTool makes a tool of a typed function. The schema comes from In's json and
+// jsonschema tags; a field is required unless it is omitempty. Building a tool
+// is cheap, so one may be made for each turn.
+func NewTool[In any](name, description string, run func(context.Context, In) (Result, error)) Tool {
+	return Tool{Name: name, Description: description, Schema: schemaOf[In]().text, Run: Typed(run)}
+}
+
+// Typed adapts a typed function to Run or Propose, validating its arguments.
+func Typed[In, Out any](f func(context.Context, In) (Out, error)) func(context.Context, json.RawMessage) (Out, error) {
+	return func(ctx context.Context, args json.RawMessage) (none Out, _ error) {
+		var loose any
+		var in In
+		err := json.Unmarshal(args, &loose)
+		if err == nil {
+			err = schemaOf[In]().resolved.Validate(loose)
+		}
+		if err == nil {
+			err = json.Unmarshal(args, &in)
+		}
+		if err != nil {
+			return none, fmt.Errorf("invalid arguments: %w", err)
+		}
+		return f(ctx, in)
+	}
+}
+
+type schema struct {
+	text     json.RawMessage
+	resolved *jsonschema.Resolved
+}
+
+var schemas sync.Map // reflect.Type to schema
+
+// schemaOf panics on a type that has no schema, which is a programming mistake.
+func schemaOf[In any]() schema {
+	if s, ok := schemas.Load(reflect.TypeFor[In]()); ok {
+		return s.(schema)
+	}
+	derived := must(jsonschema.For[In](nil))
+	s := schema{must(json.Marshal(derived)), must(derived.Resolve(nil))}
+	schemas.Store(reflect.TypeFor[In](), s)
+	return s
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
