@@ -5,6 +5,15 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"errors"
+)
+
+// A Model's error wraps one of these when a different request may succeed.
+var (
+	// ErrOverflow means that the request does not fit the model's context window.
+	ErrOverflow = errors.New("context window exceeded")
+	// ErrNoVision means that the model refused the request's images.
+	ErrNoVision = errors.New("images not accepted")
 )
 
 // A Model takes the conversation so far and produces the next message.
@@ -27,6 +36,8 @@ type Request struct {
 type Reply struct {
 	Message
 	Usage Usage `json:"usage"`
+	// Truncated means that the model ran into its output limit.
+	Truncated bool `json:"truncated,omitempty"`
 }
 
 // Usage counts tokens.
@@ -62,6 +73,9 @@ type Call struct {
 	ID   string          `json:"id"`
 	Name string          `json:"name"`
 	Args json.RawMessage `json:"args"`
+	// Broken means that the arguments were cut off or were not a JSON object.
+	// Args is then {}, and the call must not run.
+	Broken bool `json:"broken,omitempty"`
 }
 
 // A File is an image for the model, or something a tool made for people.

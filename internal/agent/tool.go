@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"sync"
 
@@ -46,10 +47,12 @@ func NewTool[In any](name, description string, run func(context.Context, In) (Re
 // Typed adapts a typed function to Run or Propose, validating its arguments.
 func Typed[In, Out any](f func(context.Context, In) (Out, error)) func(context.Context, json.RawMessage) (Out, error) {
 	return func(ctx context.Context, args json.RawMessage) (none Out, _ error) {
-		var loose any
+		var loose map[string]any
 		var in In
 		err := json.Unmarshal(args, &loose)
 		if err == nil {
+			// Models often write null for an argument that they mean to leave out.
+			maps.DeleteFunc(loose, func(_ string, v any) bool { return v == nil })
 			err = schemaOf[In]().resolved.Validate(loose)
 		}
 		if err == nil {
@@ -75,8 +78,26 @@ func schemaOf[In any]() schema {
 		return s.(schema)
 	}
 	derived := must(jsonschema.For[In](nil))
-	s := schema{must(json.Marshal(derived)), must(derived.Resolve(nil))}
+	s := schema{must(json.Marshal(portable(derived.CloneSchemas()))), must(derived.Resolve(nil))}
 	schemas.Store(reflect.TypeFor[In](), s)
+	return s
+}
+
+// portable strips a derived schema of the keywords that some providers reject.
+// Arguments are still validated against the full one.
+func portable(s *jsonschema.Schema) *jsonschema.Schema {
+	if n := len(s.Types); n > 0 { // "null" and the type proper
+		s.Type, s.Types = s.Types[n-1], nil
+	}
+	if s.Properties != nil {
+		s.AdditionalProperties = nil
+	}
+	for _, property := range s.Properties {
+		portable(property)
+	}
+	if s.Items != nil {
+		portable(s.Items)
+	}
 	return s
 }
 

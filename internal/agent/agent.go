@@ -1,0 +1,138 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	defaultMaxSteps      = 16
+	defaultContextTokens = 128_000
+)
+
+// An Agent is a model with a prompt and tools. Its fields must not change while it runs.
+type Agent struct {
+	Name      string // prefixes journal keys, so it must be unique within a turn
+	Model     Model
+	ModelName string // empty for the configured one
+	System    string
+	Tools     []Tool
+
+	MaxSteps      int // model replies in one run; the last must be the answer
+	ContextTokens int
+
+	// OnText, if set, gets the text of the reply being written. Each step starts over.
+	OnText func(text string)
+	// Journal, if set, returns what fn returned when it last succeeded under key,
+	// and otherwise runs it. Every model reply and tool result goes through it, so
+	// a run that is repeated after a crash carries on where it stopped. Parallel
+	// calls use it concurrently.
+	Journal func(ctx context.Context, key string, fn func() (json.RawMessage, error)) (json.RawMessage, error)
+	// AfterTools, if set, runs after each batch of calls, also a replayed one. It
+	// may add messages to the conversation or end the run.
+	AfterTools func(ctx context.Context) (more []Message, stop bool, err error)
+}
+
+// An Outcome is what a run produced.
+type Outcome struct {
+	Text      string // of the last reply; empty only if AfterTools ended the run
+	Reasoning string // of all replies
+	Steps     []Step
+}
+
+// A Step is one tool call and what came of it.
+type Step struct {
+	Call   Call   `json:"call"`
+	Result Result `json:"result"`
+	Failed bool   `json:"failed,omitempty"`
+}
+
+// A run is the state of one call of Run.
+type run struct {
+	*Agent
+	tools    []Tool // sorted by name, to keep the prompt's prefix the same from call to call
+	messages []Message
+	request  int  // index of the message being answered; those before it may be dropped
+	budget   int  // tokens for messages
+	blind    bool // the model has refused images
+}
+
+// Run continues the conversation until the model answers without calling a
+// tool. With an error it still returns the steps that were taken.
+func (a *Agent) Run(ctx context.Context, messages []Message) (Outcome, error) {
+	r := a.start(messages)
+	var out Outcome
+	for step := 1; ; step++ {
+		key := fmt.Sprintf("%s/%d", a.Name, step)
+		last := step >= cmp.Or(a.MaxSteps, defaultMaxSteps)
+		reply, err := journaled(ctx, a, key, func() (Reply, error) { return r.reply(ctx, last) })
+		if err != nil {
+			return out, err
+		}
+		out.Text = reply.Text
+		out.Reasoning = strings.TrimSpace(out.Reasoning + "\n\n" + reply.Reasoning)
+		if len(reply.Calls) == 0 {
+			return out, nil
+		}
+
+		steps, err := r.callAll(ctx, key, reply.Calls)
+		if err != nil {
+			return out, err
+		}
+		out.Steps = append(out.Steps, steps...)
+		r.messages = append(r.messages, reply.Message)
+		for _, s := range steps {
+			r.messages = append(r.messages, Message{Role: ToolResult, CallID: s.Call.ID, Text: s.Result.Text})
+		}
+
+		if a.AfterTools != nil {
+			more, stop, err := a.AfterTools(ctx)
+			if stop || err != nil {
+				return out, err
+			}
+			r.messages = append(r.messages, more...)
+		}
+	}
+}
+
+func (a *Agent) start(messages []Message) *run {
+	tools := slices.Clone(a.Tools)
+	slices.SortStableFunc(tools, func(a, b Tool) int { return cmp.Compare(a.Name, b.Name) })
+	tools = slices.CompactFunc(tools, func(a, b Tool) bool { return a.Name == b.Name })
+
+	// An eighth of the window is left for the reply.
+	window := a.window()
+	budget := window - window/8 - Tokens(a.System)
+	for _, t := range tools {
+		budget -= Tokens(t.Description) + len(t.Schema)/bytesPerToken
+	}
+	return &run{
+		Agent: a, tools: tools, messages: slices.Clip(messages),
+		request: len(messages) - 1, budget: max(budget, window/4),
+	}
+}
+
+func (a *Agent) window() int { return cmp.Or(a.ContextTokens, defaultContextTokens) }
+
+// journaled runs fn through the agent's journal, if it has one.
+func journaled[T any](ctx context.Context, a *Agent, key string, fn func() (T, error)) (v T, _ error) {
+	if a.Journal == nil {
+		return fn()
+	}
+	fresh := false
+	data, err := a.Journal(ctx, key, func() (_ json.RawMessage, err error) {
+		if v, err = fn(); err != nil {
+			return nil, err
+		}
+		fresh = true
+		return json.Marshal(v)
+	})
+	if err == nil && !fresh {
+		err = json.Unmarshal(data, &v)
+	}
+	return v, err
+}

@@ -1,0 +1,53 @@
+package words
+
+// What goes wrong with a model. Where a phrase ends in %s, that is the provider's own message.
+var (
+	ModelUnset = Phrase{
+		"No model is set up. Set OPENAI_API_KEY for OpenAI, or OPENAI_BASE_URL and OPENAI_MODEL for another provider, and restart weft.",
+		"尚未配置模型。使用 OpenAI 请设置 OPENAI_API_KEY；使用其他服务请设置 OPENAI_BASE_URL 和 OPENAI_MODEL，然后重启 weft。"}
+	ModelEmpty = Phrase{
+		"The model gave no answer, twice. Try again or rephrase; if it keeps happening, the model may be spending its whole output limit on reasoning.",
+		"模型连续两次没有给出回答。请重试或换种问法；如果一直如此，可能是模型把输出额度全部用在了推理上。"}
+	ModelRanOn = Phrase{
+		"The answer kept running into the model's output limit. Ask for a shorter one, or raise the limit.",
+		"回答多次达到模型的输出上限。请要求更简短的回答，或调高上限。"}
+	ModelFiltered = Phrase{
+		"The model provider's content filter stopped the answer. Try rephrasing the request.",
+		"模型服务的内容过滤中止了回答。请换种问法。"}
+	ModelCutOff = Phrase{
+		"The model's answer broke off before its end. Try again.",
+		"模型的回答中途断开了。请重试。"}
+	ModelSilent = Phrase{
+		"The model sent nothing for %s. Try again, or raise MODEL_IDLE_TIMEOUT if it is just slow.",
+		"模型在 %s 内没有任何输出。请重试；如果只是较慢，请调高 MODEL_IDLE_TIMEOUT。"}
+	ModelUnreachable = Phrase{
+		"I could not reach the model. Check OPENAI_BASE_URL and the network: %s",
+		"无法连接模型。请检查 OPENAI_BASE_URL 和网络：%s"}
+	ModelNotAnAPI = Phrase{
+		"What OPENAI_BASE_URL points to did not answer like a model API (the address usually ends in /v1): %s",
+		"OPENAI_BASE_URL 指向的地址返回的不是模型 API 的响应（该地址通常以 /v1 结尾）：%s"}
+	ModelDenied = Phrase{
+		"The model provider refused the credentials. Check OPENAI_API_KEY: %s",
+		"模型服务拒绝了凭据。请检查 OPENAI_API_KEY：%s"}
+	ModelNotFound = Phrase{
+		"The provider does not know this model or address. Check OPENAI_MODEL, OPENAI_BASE_URL (it usually ends in /v1) and OPENAI_API: %s",
+		"模型服务不认识该模型或地址。请检查 OPENAI_MODEL、OPENAI_BASE_URL（通常以 /v1 结尾）和 OPENAI_API：%s"}
+	ModelNoQuota = Phrase{
+		"The model account is out of credit. Top it up with the provider: %s",
+		"模型账户余额不足。请到服务商处充值：%s"}
+	ModelBusy = Phrase{
+		"The model provider is limiting our requests. Try again in a little while: %s",
+		"模型服务正在限流。请稍后重试：%s"}
+	ModelDown = Phrase{
+		"The model provider is having trouble. Try again in a little while: %s",
+		"模型服务出现故障。请稍后重试：%s"}
+	ModelOverflow = Phrase{
+		"The request is too large for the model. Set MODEL_CONTEXT_TOKENS to the model's real context window, or ask for less: %s",
+		"请求超出了模型的容量。请把 MODEL_CONTEXT_TOKENS 设为模型实际的上下文长度，或缩小请求：%s"}
+	ModelNeedsResponses = Phrase{
+		"This model calls tools only through the Responses API. Set OPENAI_API=responses: %s",
+		"该模型只能通过 Responses API 调用工具。请设置 OPENAI_API=responses：%s"}
+	ModelRefused = Phrase{
+		"The model provider refused the request: %s",
+		"模型服务拒绝了请求：%s"}
+)
