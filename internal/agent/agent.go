@@ -106,10 +106,7 @@ func (a *Agent) start(messages []Message) *run {
 
 	// An eighth of the window is left for the reply.
 	window := a.window()
-	budget := window - window/8 - Tokens(a.System)
-	for _, t := range tools {
-		budget -= Tokens(t.Description) + len(t.Schema)/bytesPerToken
-	}
+	budget := window - window/8 - Tokens(a.System) - toolTokens(tools)
 	return &run{
 		Agent: a, tools: tools, messages: slices.Clip(messages),
 		request: len(messages) - 1, budget: max(budget, window/4),

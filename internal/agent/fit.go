@@ -70,6 +70,13 @@ func size(messages []Message) (tokens int) {
 	return tokens
 }
 
+func toolTokens(tools []Tool) (tokens int) {
+	for _, t := range tools {
+		tokens += Tokens(t.Description) + len(t.Schema)/bytesPerToken
+	}
+	return tokens
+}
+
 // fit brings messages within budget, losing as little as it can: first the bulk
 // of old tool results, then the oldest turns before messages[request], and last
 // the middle of whatever is longest. A call always keeps its result.

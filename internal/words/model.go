@@ -11,6 +11,9 @@ var (
 	ModelRanOn = Phrase{
 		"The answer kept running into the model's output limit. Ask for a shorter one, or raise the limit.",
 		"回答多次达到模型的输出上限。请要求更简短的回答，或调高上限。"}
+	ModelEndless = Phrase{
+		"The model's answer would not end, so I stopped it. Try again or ask for less.",
+		"模型的回答迟迟没有结束，我已将其中止。请重试或缩小请求。"}
 	ModelFiltered = Phrase{
 		"The model provider's content filter stopped the answer. Try rephrasing the request.",
 		"模型服务的内容过滤中止了回答。请换种问法。"}
