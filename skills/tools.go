@@ -1,0 +1,98 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/internal/agent"
+	"github.com/weft/weft/internal/extract"
+)
+
+const maxPageBytes = 24 << 10
+
+type loadInput struct {
+	Name string `json:"skill_name" jsonschema:"name of the skill"`
+}
+
+type readInput struct {
+	loadInput
+	Path string `json:"path" jsonschema:"path within the skill, such as references/api.md; a folder lists its files"`
+	extract.Query
+}
+
+type searchInput struct {
+	Query string `json:"query" jsonschema:"a few words about the job; most skills are described in English"`
+}
+
+// Tools returns load_skill, read_skill_file and search_skills, or none if there is no skill to use.
+func (s *Session) Tools() []agent.Tool {
+	if s.Prompt == "" {
+		return nil
+	}
+	return []agent.Tool{
+		agent.NewTool("load_skill", "Load a skill's instructions and the list of its files.", s.load),
+		agent.NewTool("read_skill_file", "Read or search one of a skill's files.", s.read),
+		agent.NewTool("search_skills", "Find skills that are not listed in the prompt.", s.search),
+	}
+}
+
+func (s *Session) load(ctx context.Context, in loadInput) (agent.Result, error) {
+	skill, err := s.usable(in.Name)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	text, err := s.instructions(ctx, skill.Name)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	return agent.Result{Text: text}, s.keep(ctx, skill.Name)
+}
+
+func (s *Session) read(ctx context.Context, in readInput) (agent.Result, error) {
+	skill, err := s.usable(in.Name)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	text, err := s.text(ctx, skill, path.Clean(in.Path))
+	if err != nil {
+		return agent.Result{}, err
+	}
+	return agent.Result{Text: in.Apply(text, min(s.turn.ContextTokens/2, maxPageBytes))}, nil
+}
+
+// text returns one of a skill's files as text, or the list of a folder's files.
+func (set *Set) text(ctx context.Context, skill Skill, file string) (string, error) {
+	c, err := set.Content(ctx, skill.Name)
+	if err != nil || isMain(file) {
+		return c.Body, err
+	}
+	if !slices.Contains(c.Files, file) {
+		inside := slices.DeleteFunc(slices.Clone(c.Files), func(f string) bool { return file != "." && !strings.HasPrefix(f, file+"/") })
+		if len(inside) == 0 {
+			return "", fmt.Errorf("%s has no file %q; the path . lists its files", skill.Name, file)
+		}
+		return strings.Join(inside, "\n"), nil
+	}
+	files, err := set.open(ctx, skill)
+	if err != nil {
+		return "", err
+	}
+	data, err := fs.ReadFile(files, file)
+	if err != nil {
+		return "", err
+	}
+	return extract.Text(file, data)
+}
+
+func (s *Session) search(_ context.Context, in searchInput) (agent.Result, error) {
+	var text string
+	for _, skill := range s.searchOffered().Search(oneLine(in.Query, maxQueryRunes), maxSuggested) {
+		text += skill.line
+	}
+	return agent.Result{Text: cmp.Or(text, "No skill matches. Try other words, or carry on without one.")}, nil
+}
