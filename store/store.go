@@ -2,6 +2,9 @@
 // Redis and SQLite. It offers three things: versioned records, an inbox per
 // thread that one worker at a time may claim, and shared rate budgets. All
 // product logic sits above it.
+//
+// Keys, thread names and item IDs are UTF-8. Keys under "store/" are the
+// package's own.
 package store
 
 import (
@@ -50,7 +53,25 @@ type Store interface {
 	// empty as of now, and nothing is granted until pause has passed.
 	Refuse(ctx context.Context, b Budget, pause time.Duration) error
 
+	// Export calls each for every record and returns the waiting items. The
+	// items and the records that never expire are as of one instant.
+	Export(ctx context.Context, each func(Record) error) ([]Item, error)
+	// Describe reports where the data is kept and what endangers it.
+	Describe(ctx context.Context) (Facts, error)
+
 	Close() error
+}
+
+// Facts describe a store to its operator.
+type Facts struct {
+	Engine string // "SQLite" or "Redis", and its version
+	Place  string // a file or an address, without credentials
+	Risks  []Risk
+}
+
+// A Risk is a setting of the engine that can lose data.
+type Risk struct {
+	Problem, Fix string
 }
 
 // A Version identifies one write of a record. Versions are never reused, and
