@@ -27,21 +27,24 @@ func Text(name string, data []byte) (string, error) {
 	if len(data) > MaxBytes {
 		return "", words.FileTooLarge.Err(name, MaxBytes>>20)
 	}
-	if format := strings.ToLower(path.Ext(name)); parsers[format] != nil {
+	format := strings.ToLower(path.Ext(name))
+	if bytes.HasPrefix(data, []byte("%PDF-")) {
+		format = ".pdf" // a download often has no extension
+	}
+	if parsers[format] != nil {
 		return parseApart(name, format, data)
 	}
 	return plain(name, data)
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 func plain(name string, data []byte) (string, error) {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	// A log may hold a stray byte. More than that is not text, or not Unicode.
 	const bytesPerStray = 1000
-	strays := bytes.Count(decoded, []byte("\uFFFD")) + bytes.Count(decoded, []byte{0})
+	replacement := []byte("\uFFFD")
+	strays := bytes.Count(decoded, replacement) - bytes.Count(data, replacement) + bytes.Count(decoded, []byte{0})
 	if err != nil || strays*bytesPerStray > len(decoded) {
 		return "", words.FileUnsupported.Err(name)
 	}
-	return lineEnds.Replace(string(decoded)), nil
+	return strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n"), nil
 }

@@ -88,7 +88,11 @@ func (t *typesetter) draw(content, resources pdf.Value) {
 			}
 		case "Do":
 			if form := resources.Key("XObject").Key(last.Name()); form.Key("Subtype").Name() == "Form" {
-				t.draw(form, form.Key("Resources"))
+				own := form.Key("Resources")
+				if own.IsNull() {
+					own = resources
+				}
+				t.draw(form, own)
 			}
 		}
 		for stack.Len() > 0 {
