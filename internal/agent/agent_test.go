@@ -1,0 +1,176 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"github.com/weft/weft/internal/modelsim"
+	"github.com/weft/weft/internal/words"
+)
+
+type echoInput struct {
+	Text string `json:"text"`
+}
+
+func echo(runs *atomic.Int32) Tool {
+	return NewTool("echo", "Repeats.", func(_ context.Context, in echoInput) (Result, error) {
+		if runs.Add(1); in.Text == "panic" {
+			panic("on purpose")
+		}
+		return Result{Text: in.Text}, nil
+	})
+}
+
+func TestCallsRunTogetherAndAnswerInOrder(t *testing.T) {
+	onBothAPIs(t, func(t *testing.T, api string) {
+		model, client := scripted(t, Settings{API: api},
+			modelsim.Rule{After: "meet", Reply: modelsim.Say("met")},
+			modelsim.Rule{Reply: modelsim.Reply{Reasoning: "hm", Calls: []modelsim.Call{modelsim.NewCall("meet", echoInput{"a"}), modelsim.NewCall("meet", echoInput{"b"})}}})
+		var both sync.WaitGroup
+		both.Add(2)
+		a := Agent{Model: client, System: "rules", Tools: []Tool{NewTool("meet", "Waits for another call.", func(_ context.Context, in echoInput) (Result, error) {
+			both.Done()
+			both.Wait()
+			return Result{Text: in.Text}, nil
+		})}}
+		out := must(a.Run(t.Context(), ask("q").Messages))
+		sent := model.Requests()[1]
+		if m := sent.Messages; out.Text != "met" || out.Reasoning != "hm" || sent.System != "rules" || len(m) != 4 || m[2].Text+m[3].Text != "ab" {
+			t.Errorf("outcome %+v after %+v", out, m)
+		}
+	})
+}
+
+func TestMistakesGoBackToTheModel(t *testing.T) {
+	t.Parallel()
+	for want, call := range map[string]modelsim.Call{
+		"there is no tool":    {Name: "nope", Args: "{}"},
+		"not a JSON object":   {Name: "echo", Args: `{"text":`},
+		"invalid arguments":   {Name: "echo", Args: `{"text":1}`},
+		"the tool crashed":    {Name: "echo", Args: `{"text":"panic"}`},
+		"(no output)":         {Name: "echo", Args: `{"text":""}`},
+		"a person's approval": {Name: "change", Args: `{"text":"x"}`},
+	} {
+		_, client := scripted(t, Settings{}, modelsim.Rule{Last: want, Reply: modelsim.Say("noted")},
+			modelsim.Rule{Times: 1, Reply: modelsim.Reply{Calls: []modelsim.Call{call}}})
+		var changes atomic.Int32
+		change := echo(&changes)
+		change.Name, change.Propose = "change", func(context.Context, json.RawMessage) (*Proposal, error) { return &Proposal{}, nil }
+		a := Agent{Model: client, Tools: []Tool{echo(new(atomic.Int32)), change}}
+		if out, err := a.Run(t.Context(), ask("q").Messages); err != nil || changes.Load() > 0 {
+			t.Errorf("%s: %+v, %v, %d changes", want, out, err, changes.Load())
+		}
+	}
+}
+
+func TestTheLastStepMustAnswer(t *testing.T) {
+	t.Parallel()
+	_, client := scripted(t, Settings{}, modelsim.Rule{Tool: "echo", Reply: modelsim.Use("echo", echoInput{"again"})},
+		modelsim.Rule{Last: "no tool calls left", Reply: modelsim.Say("gave up")})
+	var runs atomic.Int32
+	a := Agent{Model: client, Tools: []Tool{echo(&runs)}, MaxSteps: 3}
+	if out := must(a.Run(t.Context(), ask("q").Messages)); out.Text != "gave up" || runs.Load() != 2 {
+		t.Errorf("%q after %d calls", out.Text, runs.Load())
+	}
+}
+
+func TestNeverABlankOrHalfAnswer(t *testing.T) {
+	onBothAPIs(t, func(t *testing.T, api string) {
+		_, client := scripted(t, Settings{API: api},
+			modelsim.Rule{Last: "Continue exactly", Reply: modelsim.Say("and the rest")},
+			modelsim.Rule{Last: "long", Reply: modelsim.Reply{Text: "the start ", Truncated: true}},
+			modelsim.Rule{Reply: modelsim.Reply{Reasoning: "only thoughts"}})
+		var shown string
+		a := Agent{Model: client, OnText: func(text string) { shown = text }}
+		if out := must(a.Run(t.Context(), ask("long").Messages)); out.Text != "the start and the rest" || shown != out.Text {
+			t.Errorf("answer %q, shown as %q", out.Text, shown)
+		}
+		_, err := a.Run(t.Context(), ask("think").Messages)
+		wantPhrase(t, err, words.ModelEmpty)
+	})
+}
+
+func TestGivesWayOnSizeAndImages(t *testing.T) {
+	onBothAPIs(t, func(t *testing.T, api string) {
+		_, client := scripted(t, Settings{API: api},
+			modelsim.Rule{When: func(r modelsim.Request) bool { return len(r.Body) > 30_000 }, Reply: modelsim.Reply{Status: 400, Error: "maximum context length"}},
+			modelsim.Rule{When: func(r modelsim.Request) bool { return r.Last().Images > 0 }, Reply: modelsim.Reply{Status: 400, Error: "image input is not supported"}},
+			modelsim.Rule{Last: "cannot see images: cat.png", Reply: modelsim.Say("ok")})
+		a := Agent{Model: client}
+		if _, err := a.Run(t.Context(), []Message{
+			{Role: User, Text: strings.Repeat("old ", 10_000)}, {Role: Assistant, Text: "yes"},
+			{Role: User, Text: "q", Images: []File{{Name: "cat.png", Data: []byte("x")}}},
+		}); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestARepeatedRunCarriesOn(t *testing.T) {
+	t.Parallel()
+	model, client := scripted(t, Settings{},
+		modelsim.Rule{After: "echo", Times: 1, Reply: modelsim.Reply{Status: 500}},
+		modelsim.Rule{After: "echo", Reply: modelsim.Say("done")},
+		modelsim.Rule{Reply: modelsim.Use("echo", echoInput{"x"})})
+	var runs atomic.Int32
+	journal := map[string]json.RawMessage{}
+	a := Agent{Model: client, Tools: []Tool{echo(&runs)}, Journal: func(_ context.Context, key string, fn func() (json.RawMessage, error)) (_ json.RawMessage, err error) {
+		if journal[key] == nil {
+			journal[key], err = fn()
+		}
+		return journal[key], err
+	}}
+	_, err := a.Run(t.Context(), ask("q").Messages)
+	wantPhrase(t, err, words.ModelDown)
+	out := must(a.Run(t.Context(), ask("q").Messages))
+	if sent := model.Requests(); out.Text != "done" || runs.Load() != 1 || len(sent) != 3 || sent[1].Body != sent[2].Body {
+		t.Errorf("%q after %d tool runs and %d requests", out.Text, runs.Load(), len(sent))
+	}
+}
+
+func TestAnUnscriptedRequestIsAnError(t *testing.T) {
+	t.Parallel()
+	model, client := scripted(t, Settings{Retries: 3}, modelsim.Rule{Asked: "known", Reply: modelsim.Say("yes")})
+	if _, err := client.Next(t.Context(), ask("other")); err == nil || errors.Is(err, ErrOverflow) || len(model.Unmatched()) != 1 {
+		t.Errorf("error = %v, with %d unmatched requests", err, len(model.Unmatched()))
+	}
+}
+
+func TestClipFitsAndKeepsCharactersWhole(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Repeat(rapid.String().Draw(t, "text"), rapid.IntRange(1, 200).Draw(t, "times"))
+		tokens := rapid.IntRange(30, 500).Draw(t, "tokens")
+		got := Clip(text, tokens)
+		if Tokens(got) > tokens || !utf8.ValidString(got) || (got != text) != (Tokens(text) > tokens) {
+			t.Fatalf("Clip to %d gives %d tokens: %q", tokens, Tokens(got), got)
+		}
+	})
+}
+
+func TestFitKeepsTheRequestAndPairsCalls(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := func() string { return strings.Repeat("word ", rapid.IntRange(1, 3000).Draw(t, "words")) }
+		var messages []Message
+		request := 0
+		for range rapid.IntRange(1, 5).Draw(t, "turns") {
+			request = len(messages)
+			messages = append(messages, Message{Role: User, Text: "Q" + text()})
+			for range rapid.IntRange(0, 2).Draw(t, "steps") {
+				messages = append(messages, Message{Role: Assistant, Calls: []Call{{ID: "1"}}}, Message{Role: ToolResult, Text: text()})
+			}
+		}
+		budget := rapid.IntRange(1000, 20_000).Draw(t, "budget")
+		got := fit(messages, request, budget)
+		if size(got) > budget || len(got) < len(messages)-request || got[0].Role != User {
+			t.Fatalf("%d messages of %d tokens, starting with %s, for a budget of %d", len(got), size(got), got[0].Role, budget)
+		}
+	})
+}
