@@ -23,7 +23,8 @@ func docx(parts ...string) string {
 	return b.String()
 }
 
-// onePage writes a PDF whose page draws content, and may draw the form /X.
+// onePage writes a PDF whose page draws content, and may use form as the
+// form /X or as the Unicode map of the font /U.
 func onePage(content, form string) string {
 	stream := func(dict, s string) string {
 		return fmt.Sprintf("<<%s /Length %d>>\nstream\n%s\nendstream", dict, len(s), s)
@@ -31,7 +32,7 @@ func onePage(content, form string) string {
 	objects := []string{
 		"<</Type /Catalog /Pages 2 0 R>>",
 		"<</Type /Pages /Kids [3 0 R] /Count 1>>",
-		"<</Type /Page /Parent 2 0 R /Contents 4 0 R /Resources <</Font <</F 5 0 R>> /XObject <</X 6 0 R>>>>>>",
+		"<</Type /Page /Parent 2 0 R /Contents 4 0 R /Resources <</Font <</F 5 0 R /U <</Encoding <</Differences [1 /g1]>> /ToUnicode 6 0 R>>>> /XObject <</X 6 0 R>>>>>>",
 		stream("", content),
 		"<</Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding>>",
 		stream("/Subtype /Form", form),
@@ -74,6 +75,8 @@ func TestText(t *testing.T) {
 		{"replaced.log", "user \uFFFD", "user \uFFFD"},
 		{"Plan.DOCX", plan, planText},
 		{"kerned.pdf", onePage("BT /F 9 Tf 9 99 Td [(Ro) 20 (ll) -300 (back)] TJ 0 -12 Td (caf\\351) Tj ET", ""), "[page 1]\nRoll back\ncafé\n\n"},
+		{"browser.pdf", onePage("BT /U 9 Tf <010203040506> Tj ET",
+			"beginbfchar <01> <FB01> <02> <56DE> endbfchar beginbfrange <03> <04> <0061> <05> <06> [<6EDA> <00780079>] endbfrange"), "[page 1]\nfi回ab滚xy\n\n"},
 		{"download", onePage("/X Do", "BT /F 9 Tf (in a form) Tj ET"), "[page 1]\nin a form\n\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -34,7 +34,9 @@ func parsePDF(data []byte) (string, error) {
 			fmt.Fprintf(&all, "[page %d]\n%s\n\n", n, text)
 		}
 	}
-	return all.String(), nil
+	// A search for "office" must find it when it is set with a ligature.
+	ligatures := strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl")
+	return ligatures.Replace(all.String()), nil
 }
 
 // A typesetter follows a page's drawing operators and recovers its words and
@@ -64,8 +66,7 @@ func (t *typesetter) draw(content, resources pdf.Value) {
 		case "Tf":
 			name := stack.Pop().Name()
 			if encodings[name] == nil {
-				font := pdf.Font{V: resources.Key("Font").Key(name)}
-				encodings[name] = font.Encoder()
+				encodings[name] = encodingOf(resources.Key("Font").Key(name))
 			}
 			t.encoding = encodings[name]
 		case "Tm":
