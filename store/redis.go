@@ -96,7 +96,8 @@ func parseRedisURL(raw string) (t redisTarget, err error) {
 	u, err := url.Parse(raw)
 	// The parser's own error quotes the password, and so would any error about
 	// a URL that an unescaped password has cut in the wrong place.
-	if err != nil || u.Opaque != "" || u.User == nil && strings.Contains(raw, "@") && !u.Query().Has("password") {
+	if err != nil || u.Opaque != "" || strings.Contains(u.Path+u.Fragment, "@") ||
+		strings.Contains(u.RawQuery, "@") && !u.Query().Has("password") {
 		return t, errors.New("REDIS_URL is not a valid URL: " + example)
 	}
 	t.place = u.Host + u.Path

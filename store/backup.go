@@ -1,0 +1,232 @@
+package store
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+)
+
+// A backup is gzipped JSON, one line at a time: a header, the records, and the
+// waiting items. Gzip's checksum exposes a file that is cut short or damaged.
+type (
+	backupHeader struct {
+		Format    int       `json:"weft_backup"`
+		Workspace string    `json:"workspace,omitempty"`
+		Taken     time.Time `json:"taken"`
+	}
+	backupLine struct {
+		Key     string    `json:"key,omitempty"` // of a record
+		Expires time.Time `json:"expires,omitzero"`
+		Thread  string    `json:"thread,omitempty"` // of an item
+		ID      string    `json:"id,omitempty"`
+		Value   []byte    `json:"value"`
+	}
+)
+
+// A Summary counts what a backup or a restore moved.
+type Summary struct {
+	Records  int
+	Replaced int // of the records restored, those that had other content
+	Waiting  int // items that no turn had finished with
+}
+
+// Backup writes the whole store to w, in a form that either engine restores.
+// The bot may be running.
+func Backup(ctx context.Context, s Store, w io.Writer) (sum Summary, _ error) {
+	workspace, err := Workspace(ctx, s)
+	if err != nil {
+		return sum, err
+	}
+	zipped, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // only a bad level fails
+	out := json.NewEncoder(zipped)
+	if err := out.Encode(backupHeader{format, workspace, time.Now().UTC()}); err != nil {
+		return sum, err
+	}
+	items, err := s.Export(ctx, func(r Record) error {
+		if r.Key == formatKey || r.Key == workspaceKey {
+			return nil
+		}
+		sum.Records++
+		return out.Encode(backupLine{Key: r.Key, Expires: r.Expires.UTC(), Value: r.Value})
+	})
+	if err != nil {
+		return sum, err
+	}
+	for _, it := range items {
+		if err := out.Encode(backupLine{Thread: it.Thread, ID: it.ID, Value: it.Data}); err != nil {
+			return sum, err
+		}
+	}
+	sum.Waiting = len(items)
+	return sum, zipped.Close()
+}
+
+// An OverwriteError says that a restore would replace records.
+type OverwriteError struct {
+	Count    int
+	Examples []string // the first few keys
+}
+
+func (e *OverwriteError) Error() string {
+	return fmt.Sprintf("the store has other content for %d of the backup's records, such as %q", e.Count, e.Examples)
+}
+
+// Restore adds a backup's content to the store and deletes nothing. It reads
+// the file twice, and writes only if the first reading found it intact, of the
+// same workspace and, unless overwrite is set, free of an OverwriteError. A
+// restore that was interrupted can be run again.
+func Restore(ctx context.Context, s Store, file io.ReadSeeker, overwrite bool) (sum Summary, _ error) {
+	var clash OverwriteError
+	header, items, err := readBackup(file, func(page []Write) error {
+		page, err := differing(ctx, s, page)
+		for _, w := range page {
+			if w.If != Absent {
+				if clash.Count++; clash.Count <= 3 {
+					clash.Examples = append(clash.Examples, w.Key)
+				}
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return sum, err
+	}
+	if err := checkWorkspace(ctx, s, header.Workspace); err != nil {
+		return sum, err
+	}
+	if clash.Count > 0 && !overwrite {
+		return sum, &clash
+	}
+	if header.Workspace != "" {
+		if err := Bind(ctx, s, header.Workspace); err != nil {
+			return sum, err
+		}
+	}
+
+	// An item is queued again only if this store has never seen its ID. So its
+	// mark is left to Push, and an item from so long ago that the store would
+	// have forgotten it is dropped.
+	if time.Since(header.Taken) > DedupeWindow {
+		items = nil
+	}
+	leftToPush := map[string]bool{}
+	for _, it := range items {
+		leftToPush[seenPrefix+it.ID] = true
+	}
+	if _, _, err := readBackup(file, func(page []Write) error {
+		page = slices.DeleteFunc(page, func(w Write) bool { return leftToPush[w.Key] })
+		return restorePage(ctx, s, page, overwrite, &sum)
+	}); err != nil {
+		return sum, err
+	}
+	for _, it := range items {
+		queued, err := s.Push(ctx, it)
+		if err != nil {
+			return sum, err
+		}
+		if queued {
+			sum.Waiting++
+		}
+	}
+	return sum, nil
+}
+
+func checkWorkspace(ctx context.Context, s Store, id string) error {
+	owner, err := Workspace(ctx, s)
+	if err == nil && owner != "" && id != "" && owner != id {
+		return fmt.Errorf("the backup is of Slack workspace %s and the store belongs to %s: restore it into an empty store", id, owner)
+	}
+	return err
+}
+
+func restorePage(ctx context.Context, s Store, page []Write, overwrite bool, sum *Summary) error {
+	for {
+		writes, err := differing(ctx, s, page)
+		if err != nil || len(writes) == 0 {
+			return err
+		}
+		replaced := 0
+		for _, w := range writes {
+			if w.If != Absent {
+				if replaced++; !overwrite { // the bot wrote it since the first reading
+					return &OverwriteError{Count: 1, Examples: []string{w.Key}}
+				}
+			}
+		}
+		if err = Apply(ctx, s, writes...); err == nil {
+			sum.Records += len(writes)
+			sum.Replaced += replaced
+		}
+		if !errors.Is(err, ErrConflict) {
+			return err
+		}
+	}
+}
+
+// differing returns the writes that would change the store, each conditional
+// on the version that it would replace.
+func differing(ctx context.Context, s Store, page []Write) (writes []Write, _ error) {
+	keys := make([]string, len(page))
+	for i, w := range page {
+		keys[i] = w.Key
+	}
+	current, err := s.Get(ctx, keys...)
+	if err != nil {
+		return nil, err
+	}
+	for i, w := range page {
+		if w.If = current[i].Version; w.If == Absent || !bytes.Equal(w.Value, current[i].Value) {
+			writes = append(writes, w)
+		}
+	}
+	return writes, nil
+}
+
+// readBackup passes a backup's unexpired records to each, a page at a time.
+func readBackup(file io.ReadSeeker, each func([]Write) error) (header backupHeader, items []Item, _ error) {
+	const pageRecords, pageBytes = 500, 4 << 20
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return header, nil, err
+	}
+	errNotBackup := errors.New("the file is not a weft backup")
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		return header, nil, errNotBackup
+	}
+	in := json.NewDecoder(unzipped)
+	if in.Decode(&header) != nil || header.Format == 0 {
+		return header, nil, errNotBackup
+	}
+	if header.Format != format {
+		return header, nil, fmt.Errorf("the backup is in format %d and this weft reads format %d: upgrade weft", header.Format, format)
+	}
+	var page []Write
+	for size := 0; ; {
+		line := backupLine{Value: []byte{}}
+		if err := in.Decode(&line); errors.Is(err, io.EOF) {
+			return header, items, each(page)
+		} else if err != nil {
+			return header, nil, fmt.Errorf("the backup is damaged or cut short: %w", err)
+		}
+		switch {
+		case line.Thread != "":
+			items = append(items, Item{Thread: line.Thread, ID: line.ID, Data: line.Value})
+		case line.Expires.IsZero():
+			page = append(page, Write{Key: line.Key, Value: line.Value})
+		case time.Until(line.Expires) > time.Millisecond:
+			page = append(page, Write{Key: line.Key, Value: line.Value, TTL: time.Until(line.Expires)})
+		}
+		if size += len(line.Value); len(page) == pageRecords || size >= pageBytes {
+			if err := each(page); err != nil {
+				return header, nil, err
+			}
+			page, size = nil, 0
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package store
+
+import (
+	"errors"
+	"strconv"
+	"testing"
+	"time"
+)
+
+func openTestSQLite(t *testing.T) *sqliteStore {
+	t.Parallel()
+	s, err := Open(t.Context(), Settings{DataDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { s.Close() })
+	return s.(*sqliteStore)
+}
+
+func TestSweepDeletesOnlyExpiredRows(t *testing.T) {
+	s := openTestSQLite(t)
+	writes := []Write{Put("later", 1, time.Hour)}
+	for i := range 700 {
+		writes = append(writes, Put(strconv.Itoa(i), 1, time.Millisecond))
+	}
+	if err := Apply(t.Context(), s, writes...); err != nil {
+		t.Fatal(err)
+	}
+	time.Sleep(2 * time.Millisecond)
+	var rows int64
+	err := s.write(t.Context(), func(c *conn) (err error) {
+		for sweepExpired(c) < sweepInterval {
+		}
+		rows, err = c.number(`SELECT count(*) FROM records`)
+		return err
+	})
+	if err != nil || rows != 2 {
+		t.Errorf("%d rows are left (%v), want the format and one more", rows, err)
+	}
+}
+
+func TestFullDatabaseFailsWritesAndRecovers(t *testing.T) {
+	s, ctx := openTestSQLite(t), t.Context()
+	limit := func(pages string) {
+		if err := s.write(ctx, func(c *conn) error { _, err := c.number("PRAGMA max_page_count = " + pages); return err }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	limit("1")
+	big := Item{Thread: "t", ID: "1", Data: make([]byte, 1<<16)}
+	if stored, err := s.Push(ctx, big); stored || err == nil || errors.Is(err, ErrConflict) {
+		t.Fatalf("push to a full database: %v, %v", stored, err)
+	}
+	limit("100000")
+	if stored, err := s.Push(ctx, big); !stored || err != nil {
+		t.Fatalf("the failed push left its ID behind: %v, %v", stored, err)
+	}
+}
