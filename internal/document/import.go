@@ -1,0 +1,73 @@
+package document
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/internal/frontmatter"
+	"github.com/weft/weft/internal/words"
+)
+
+// A Draft is text that was written elsewhere.
+type Draft struct {
+	Title string
+	Parts []Part
+}
+
+// ReadDraft cuts the Markdown of a file into sections. For a Word file, pass
+// what package extract made of it.
+func ReadDraft(filename, markdown string, lang words.Lang) (Draft, error) {
+	if len(markdown) > MaxBytes {
+		return Draft{}, words.DocTooLong.Err(filename, MaxSectionBytes/1000, MaxBytes/1000)
+	}
+	if tooDeep(markdown) {
+		return Draft{}, words.DocTooDeep.Err(filename)
+	}
+	var header struct {
+		Title string `yaml:"title"`
+	}
+	body, err := frontmatter.Parse([]byte(markdown), &header)
+	if err != nil || header.Title == "" && strings.Contains(strings.TrimSuffix(strings.TrimSpace(markdown), body), "\n#") {
+		body = markdown // the dashes were rules, and what lies between them is text
+	}
+	title, preamble, parts := split(body)
+	if preamble != "" {
+		parts = slices.Insert(parts, 0, Part{Title: words.DocIntroduction.In(lang), Text: preamble})
+	}
+	if len(parts) == 0 {
+		return Draft{}, words.DocEmptyFile.Err(filename)
+	}
+	return Draft{cmp.Or(title, header.Title, strings.TrimSuffix(filename, path.Ext(filename))), parts}, nil
+}
+
+// Import fills a new document from a draft. The draft's sections come first, in
+// its order. With keep, the template's sections that it lacks follow, empty.
+func (d *Document) Import(draft Draft, by Person, keep bool) error {
+	left := d.Sections
+	d.Sections = nil
+	for _, p := range draft.Parts {
+		title, err := cleanTitle(p.Title)
+		if err != nil {
+			return err
+		}
+		s := d.newSection(title)
+		if i := slices.IndexFunc(left, func(s *Section) bool { return fold(s.Title) == fold(title) }); i >= 0 {
+			s = left[i]
+			left = slices.Delete(left, i, i+1)
+		}
+		text, err := d.accept(s, p.Text)
+		if err != nil {
+			return err
+		}
+		if d.Sections = append(d.Sections, s); len(d.Sections) > MaxSections {
+			return words.DocSectionCount.Err(MaxSections)
+		}
+		d.set(s, Revision{Text: text, By: by})
+	}
+	if keep {
+		d.Sections = append(d.Sections, left[:min(len(left), MaxSections-len(d.Sections))]...)
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+package kube
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"github.com/weft/weft/internal/words"
+)
+
+// Every value enters the template through q or share, so none can be read as YAML.
+//
+//go:embed manifests.yaml.tmpl
+var manifests string
+
+// Manifests returns a Deployment and whichever of a Service, an Ingress and
+// volume claims it needs, from each module's YAML. It refuses to guess: all
+// modules must be complete.
+func Manifests(fields map[string]string) ([]byte, error) {
+	var s spec
+	var lacking []string
+	for _, name := range Modules() {
+		missing, err := s.read(name, fields[name])
+		if err != nil {
+			return nil, err
+		}
+		for _, field := range missing {
+			lacking = append(lacking, name+"."+field)
+		}
+	}
+	if len(lacking) > 0 {
+		return nil, words.KubeIncomplete.Err(strings.Join(lacking, ", "))
+	}
+	if *s.Port == 0 && (s.Liveness != "none" || s.Readiness != "none") {
+		return nil, words.KubeProbeNeedsPort.Err()
+	}
+	var out bytes.Buffer
+	err := template.Must(template.New("").Funcs(template.FuncMap{
+		"q":      quote,
+		"share":  share,
+		"split":  strings.Split,
+		"port":   func() int { return *s.Port },
+		"probes": func() map[string]string { return map[string]string{"liveness": s.Liveness, "readiness": s.Readiness} },
+	}).Parse(manifests)).Execute(&out, s)
+	return out.Bytes(), err
+}
+
+// quote writes a string as JSON, which YAML reads as the same string.
+func quote(s string) (string, error) {
+	quoted, err := json.Marshal(s)
+	return string(quoted), err
+}
+
+// share writes a count as a number and a percentage as a string.
+func share(s string) (string, error) {
+	if n, err := strconv.Atoi(s); err == nil {
+		return strconv.Itoa(n), nil
+	}
+	return quote(s)
+}

@@ -1,0 +1,150 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/internal/words"
+)
+
+// A list has from MinPoints to MaxPoints points.
+const (
+	MinPoints     = 5
+	MaxPoints     = 20
+	maxPointBytes = 1000
+	maxOpenLists  = 8
+)
+
+// A List is the points that were proposed for one section. It is open until
+// weft writes that section. Open lists never share a number, so "keep 2, 9"
+// has one meaning however many there are.
+type List struct {
+	Key     string   `json:"key"`
+	Section int      `json:"section"`
+	Points  []*Point `json:"points"`
+}
+
+// A Point is one thing that a section might say.
+type Point struct {
+	N       int    `json:"n"`
+	Text    string `json:"text"`
+	Kept    bool   `json:"kept,omitempty"`
+	Dropped bool   `json:"dropped,omitempty"`
+	With    int    `json:"with,omitempty"` // the same for points that are to be combined
+}
+
+// Propose opens a list for a section. Repeating a key returns the same list.
+func (d *Document) Propose(key string, s *Section, texts []string) (*List, error) {
+	if l := d.List(key); l != nil {
+		return l, nil
+	}
+	if len(texts) < MinPoints || len(texts) > MaxPoints {
+		return nil, fmt.Errorf("a list has %d to %d points, not %d", MinPoints, MaxPoints, len(texts))
+	}
+	last := 0
+	for _, l := range d.Lists {
+		last = max(last, l.Points[len(l.Points)-1].N)
+	}
+	list := &List{Key: key, Section: s.ID}
+	for i, text := range texts {
+		if text = strings.Join(strings.Fields(text), " "); text == "" || len(text) > maxPointBytes {
+			return nil, fmt.Errorf("point %d must be one short sentence", i+1)
+		}
+		list.Points = append(list.Points, &Point{N: last + i + 1, Text: text})
+	}
+	d.Lists = append(d.Lists[max(len(d.Lists)-maxOpenLists+1, 0):], list)
+	return list, nil
+}
+
+// List returns the open list with the key, or nil.
+func (d *Document) List(key string) *List {
+	if i := slices.IndexFunc(d.Lists, func(l *List) bool { return l.Key == key }); i >= 0 {
+		return d.Lists[i]
+	}
+	return nil
+}
+
+func (d *Document) closeLists(s *Section) {
+	d.Lists = slices.DeleteFunc(d.Lists, func(l *List) bool { return l.Section == s.ID })
+}
+
+// Chosen returns the points to write from, with those to combine in one group.
+// Once any point is kept, only kept and combined ones count; until then, all
+// that were not dropped. It returns nil if nobody has chosen yet.
+func (l *List) Chosen() (groups [][]*Point) {
+	if !slices.ContainsFunc(l.Points, func(p *Point) bool { return p.Kept || p.Dropped || p.With != 0 }) {
+		return nil
+	}
+	picky := slices.ContainsFunc(l.Points, func(p *Point) bool { return p.Kept })
+	groups = [][]*Point{}
+	for _, p := range l.Points {
+		if p.Dropped || picky && !p.Kept && p.With == 0 {
+			continue
+		}
+		if i := slices.IndexFunc(groups, func(g []*Point) bool { return p.With != 0 && g[0].With == p.With }); i >= 0 {
+			groups[i] = append(groups[i], p)
+		} else {
+			groups = append(groups, []*Point{p})
+		}
+	}
+	return groups
+}
+
+// Choose applies picks to the open lists, and returns those that it touched. If
+// a pick is wrong, none is applied.
+func (d *Document) Choose(picks []Pick) (touched []*List, _ error) {
+	points, lists := map[int]*Point{}, map[int]*List{}
+	var all []int
+	var shown []string
+	for _, l := range d.Lists {
+		for _, p := range l.Points {
+			points[p.N], lists[p.N], all = p, l, append(all, p.N)
+		}
+		shown = append(shown, fmt.Sprintf("%d–%d", l.Points[0].N, l.Points[len(l.Points)-1].N))
+	}
+	for _, pick := range picks {
+		for _, n := range pick.Numbers {
+			if points[n] == nil {
+				return nil, words.DocNoPoint.Err(n, strings.Join(shown, ", "))
+			}
+			if pick.Verb == Combine && lists[n] != lists[pick.Numbers[0]] {
+				return nil, words.DocCombineAcross.Err(pick.Numbers[0], n)
+			}
+		}
+	}
+	for _, pick := range picks {
+		if pick.Numbers == nil {
+			pick.Numbers = all
+		}
+		for _, n := range pick.Numbers {
+			p := points[n]
+			p.Dropped = pick.Verb == Drop
+			switch pick.Verb {
+			case Keep:
+				p.Kept = true
+			case Drop:
+				p.Kept, p.With = false, 0
+			case Combine:
+				lists[n].join(p, points[pick.Numbers[0]])
+			}
+			if !slices.Contains(touched, lists[n]) {
+				touched = append(touched, lists[n])
+			}
+		}
+	}
+	return touched, nil
+}
+
+// join puts p, and whatever it was combined with, into the group of first.
+func (l *List) join(p, first *Point) {
+	if first.With == 0 {
+		first.With = first.N
+	}
+	old := p.With
+	for _, o := range l.Points {
+		if o == p || old != 0 && o.With == old {
+			o.With = first.With
+		}
+	}
+}

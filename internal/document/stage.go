@@ -1,0 +1,136 @@
+package document
+
+import (
+	"fmt"
+
+	"github.com/weft/weft/internal/words"
+)
+
+// Settings are the operator's choices about documents.
+type Settings struct {
+	MaxRounds     int  `env:"DOC_MAX_ROUNDS" envDefault:"10" help:"Replies that a document is paced for: 30% context, up to 80% refinement, then the reader test. It never locks a document."`
+	AIGuidance    bool `env:"FEATURE_AI_GUIDANCE" envDefault:"true" help:"The model guides drafting threads. Off, people write by hand and no model is called for a document."`
+	ShowReasoning bool `env:"FEATURE_SHOW_REASONING" envDefault:"false" help:"Show the model's reasoning under its replies in drafting threads."`
+	LivePreview   bool `env:"FEATURE_LIVE_PREVIEW" envDefault:"true" help:"Keep a read-only canvas of each document, or a preview in the thread where there are no canvases."`
+	Export        bool `env:"FEATURE_EXPORT" envDefault:"true" help:"Let people export documents as files."`
+}
+
+// Validate reports a setting that cannot work.
+func (s Settings) Validate() error {
+	if s.MaxRounds < 1 {
+		return fmt.Errorf("DOC_MAX_ROUNDS is %d: set it to 1 or more", s.MaxRounds)
+	}
+	return nil
+}
+
+// A Stage is a phase of the work. Only code and people move it, never a model.
+type Stage int
+
+// The stages, in order.
+const (
+	Context Stage = iota
+	Refinement
+	Testing
+	Done
+)
+
+// Phrase returns the stage's name.
+func (s Stage) Phrase() words.Phrase {
+	return [...]words.Phrase{words.DocContext, words.DocRefinement, words.DocTesting, words.DocDone}[s]
+}
+
+// due returns the stage in which the budget puts a round.
+func (d *Document) due(round int) Stage {
+	switch {
+	case round*10 <= d.MaxRounds*3:
+		return Context
+	case round*10 <= d.MaxRounds*8:
+		return Refinement
+	}
+	return Testing
+}
+
+// Missing says what is left of the present stage's work.
+func (d *Document) Missing(lang words.Lang) (missing []string) {
+	add := func(lacking bool, p words.Phrase, args ...any) {
+		if lacking {
+			missing = append(missing, p.In(lang, args...))
+		}
+	}
+	switch d.Stage {
+	case Context:
+		add(d.Brief.Kind == "", words.DocLacksKind)
+		add(d.Brief.Readers == "", words.DocLacksReaders)
+		add(d.Brief.Purpose == "", words.DocLacksPurpose)
+		add(d.Brief.Constraints == "", words.DocLacksConstraints)
+	case Refinement:
+		open := d.Where((*Section).NeedsWork)
+		add(len(open) > 0, words.DocLacksSections, d.Labels(open))
+	case Testing, Done:
+		unsigned := d.Where(func(s *Section) bool { return s.State() != Agreed })
+		add(d.Stage == Testing && d.Tested < d.Rev, words.DocLacksTest)
+		add(len(unsigned) > 0, words.DocLacksSignOff, d.Labels(unsigned))
+	}
+	for _, dispute := range d.Disputes {
+		add(true, words.DocLacksDecision, dispute.Topic)
+	}
+	return missing
+}
+
+// A Pace is what the end of a round did to the stage.
+type Pace int
+
+// The paces.
+const (
+	Stayed  Pace = iota
+	Moved        // to the next stage
+	Overdue      // the next stage is due but this one's work is not done; reported once
+)
+
+// EndRound counts one reply, and moves on if the next stage is due and this
+// one's work is done.
+func (d *Document) EndRound() Pace {
+	d.Round++
+	next := d.Stage + 1
+	switch {
+	case d.Held || d.due(d.Round+1) < next:
+		return Stayed
+	case len(d.Missing(words.English)) == 0:
+		d.Stage = next
+		return Moved
+	case d.Offered < next:
+		d.Offered = next
+		return Overdue
+	}
+	return Stayed
+}
+
+// Move goes to a stage because a person asked, whatever is missing. After going
+// back, the document stays there until someone moves it forward.
+func (d *Document) Move(to Stage) {
+	to = min(max(to, Context), Done)
+	if to != d.Stage {
+		d.Held, d.Stage = to < d.Stage, to
+	}
+}
+
+// A Finding is what the reader test holds against one section.
+type Finding struct {
+	Section int    `json:"section"`
+	Problem string `json:"problem"`
+}
+
+// RecordTest stores the result of testing the document as of revision rev, and
+// sends it back to refinement if there are findings.
+func (d *Document) RecordTest(rev int, findings []Finding) {
+	d.Tested = rev
+	for _, s := range d.Sections {
+		s.Findings = nil
+		for _, f := range findings {
+			if f.Section == s.ID && s.Rev <= rev { // a later text was not tested
+				s.Findings = append(s.Findings, f.Problem)
+				d.Stage, d.Held = Refinement, false
+			}
+		}
+	}
+}
