@@ -32,6 +32,9 @@ type Agent struct {
 	// a run that is repeated after a crash carries on where it stopped. Parallel
 	// calls use it concurrently.
 	Journal func(ctx context.Context, key string, fn func() (json.RawMessage, error)) (json.RawMessage, error)
+	// Admit, if set, sees each well-formed call of a batch in order, also a replayed
+	// one, so it may keep state. Its error is the result of a call that must not run.
+	Admit func(ctx context.Context, call Call) error
 	// AfterTools, if set, runs after each batch of calls, also a replayed one. It
 	// may add messages to the conversation or end the run.
 	AfterTools func(ctx context.Context) (more []Message, stop bool, err error)
@@ -105,7 +108,7 @@ func (a *Agent) start(messages []Message) *run {
 	tools = slices.CompactFunc(tools, func(a, b Tool) bool { return a.Name == b.Name })
 
 	// An eighth of the window is left for the reply.
-	window := a.window()
+	window := a.Window()
 	budget := window - window/8 - Tokens(a.System) - toolTokens(tools)
 	return &run{
 		Agent: a, tools: tools, messages: slices.Clip(messages),
@@ -113,7 +116,8 @@ func (a *Agent) start(messages []Message) *run {
 	}
 }
 
-func (a *Agent) window() int { return cmp.Or(a.ContextTokens, defaultContextTokens) }
+// Window returns the size of the model's context in tokens.
+func (a *Agent) Window() int { return cmp.Or(a.ContextTokens, defaultContextTokens) }
 
 // journaled runs fn through the agent's journal, if it has one.
 func journaled[T any](ctx context.Context, a *Agent, key string, fn func() (T, error)) (v T, _ error) {

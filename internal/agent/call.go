@@ -38,6 +38,12 @@ func (r *run) callAll(ctx context.Context, stepKey string, calls []Call) ([]Step
 			steps[i] = r.step(call, Result{}, fmt.Errorf("not run: make at most %d calls at once", maxCallsPerStep))
 			continue
 		}
+		if r.Admit != nil && !call.Broken {
+			if err := r.Admit(ctx, call); err != nil {
+				steps[i] = r.step(call, Result{}, err)
+				continue
+			}
+		}
 		key := fmt.Sprintf("%s/%d", stepKey, i+1)
 		g.Go(func() (err error) {
 			steps[i], err = journaled(ctx, r.Agent, key, func() (Step, error) {
@@ -97,6 +103,6 @@ func (r *run) step(call Call, result Result, err error) Step {
 	if strings.TrimSpace(result.Text) == "" {
 		result.Text = "(no output)"
 	}
-	result.Text = Clip(result.Text, min(r.window()/4, maxResultTokens))
+	result.Text = Clip(result.Text, min(r.Window()/4, maxResultTokens))
 	return Step{Call: call, Result: result, Failed: err != nil}
 }

@@ -1,0 +1,195 @@
+package experts
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/weft/weft/internal/agent"
+)
+
+// DispatchTool is the name of the tool that hands a task to an expert.
+const DispatchTool = "dispatchExpertTask"
+
+const maxTasks = 12 // in one run of the brain
+
+// What the desk says to the model.
+const (
+	resultMark  = "[Expert "
+	requestMark = "[Original request]"
+	accepted    = "Accepted. The result will come in a later message."
+)
+
+// A Task is one piece of work for one expert.
+type Task struct {
+	Number int // from 1, in order of dispatch
+	Expert string
+	Text   string
+	// Final means that the expert's answer is the reply.
+	Final bool
+	// Report is nil until the task ends.
+	Report *Report
+}
+
+// A Report is how a task ended.
+type Report struct {
+	Text     string     `json:"text,omitempty"`
+	Failure  string     `json:"failure,omitempty"` // why there is no Text, for people and the model
+	Files    []string   `json:"files,omitempty"`   // the names of those that went to the thread
+	Evidence []Evidence `json:"evidence,omitempty"`
+	// Waiting means that the expert has asked a person to approve a call.
+	Waiting bool `json:"waiting,omitempty"`
+}
+
+// Evidence is one call that an expert made.
+type Evidence struct {
+	Tool   string `json:"tool"`
+	Args   string `json:"args"`
+	Detail string `json:"detail,omitempty"` // queries, time windows and sources
+	Failed bool   `json:"failed,omitempty"`
+}
+
+// A Desk takes the tasks that one run of an agent dispatches, and enforces what
+// a weak model could get wrong. It keeps no record of its own: a run that is
+// replayed makes the same calls, and so rebuilds the same tasks.
+type Desk struct {
+	Experts []string // the ids on offer
+	Request string   // repeated to the agent with every batch of results
+	// Work does a task. An expert's failure is a report; an error ends the run.
+	Work func(context.Context, Task) (Report, error)
+	// OnChange, if set, gets all tasks when some start and when one ends, one call at a time.
+	OnChange func([]Task)
+	// Direct lets a sole task marked final end the run with the expert's answer.
+	Direct bool
+
+	mu      sync.Mutex
+	tasks   []Task
+	started int // how many of the tasks
+	calls   int // of any tool, in this batch
+}
+
+type dispatchInput struct {
+	Expert string `json:"targetExpertId" jsonschema:"an id from the list of experts"`
+	Task   string `json:"task" jsonschema:"everything that the expert needs; it sees nothing else"`
+	Final  bool   `json:"final,omitempty" jsonschema:"true if this one task is the whole request, so that the expert's answer can be the reply"`
+}
+
+// Equip gives an agent the dispatch tool. Tasks start when its batch of calls
+// has been answered, and the agent is next called when all of them have ended,
+// so it spends no reply on waiting and cannot answer early.
+func (d *Desk) Equip(a *agent.Agent) {
+	if len(d.Experts) == 0 {
+		return
+	}
+	a.Tools = append(slices.Clip(a.Tools), agent.NewTool(DispatchTool, "Hands a task to an expert. Calls in one reply run in parallel.",
+		func(context.Context, dispatchInput) (agent.Result, error) { return agent.Result{Text: accepted}, nil }))
+	a.Admit = func(ctx context.Context, call agent.Call) (err error) {
+		if d.calls++; call.Name == DispatchTool {
+			_, err = agent.Typed(d.admit)(ctx, call.Args)
+		}
+		return err
+	}
+	window := a.Window()
+	a.AfterTools = func(ctx context.Context) ([]agent.Message, bool, error) { return d.work(ctx, window) }
+}
+
+// Tasks returns the tasks so far. It must not be called during the run.
+func (d *Desk) Tasks() []Task { return d.tasks }
+
+func (d *Desk) admit(_ context.Context, in dispatchInput) (Task, error) {
+	task := Task{Number: len(d.tasks) + 1, Expert: strings.ToLower(strings.TrimSpace(in.Expert)), Text: strings.TrimSpace(in.Task), Final: in.Final}
+	switch {
+	case !slices.Contains(d.Experts, task.Expert):
+		return task, fmt.Errorf("refused: there is no expert %q that you can use here; choose from: %s", in.Expert, strings.Join(d.Experts, ", "))
+	case task.Text == "":
+		return task, errors.New("refused: the task is empty")
+	case len(d.tasks) == maxTasks:
+		return task, fmt.Errorf("refused: a request may take %d tasks; answer with what you have and say what is left", maxTasks)
+	}
+	for _, earlier := range d.tasks {
+		switch {
+		case earlier.Expert != task.Expert:
+		case gist(earlier.Text) == gist(task.Text):
+			return task, fmt.Errorf("refused: %s has already been given this task; use its result, or tell it something new", task.Expert)
+		case earlier.Report == nil:
+			return task, fmt.Errorf("refused: %s is busy with another task; dispatch this one after that result, if it is still needed", task.Expert)
+		}
+	}
+	d.tasks = append(d.tasks, task)
+	return task, nil
+}
+
+// gist drops what does not make a task another one: case, spacing and its closing mark.
+func gist(text string) string {
+	return strings.TrimRightFunc(strings.ToLower(strings.Join(strings.Fields(text), "")), func(r rune) bool {
+		return unicode.Is(unicode.Sentence_Terminal, r)
+	})
+}
+
+// work runs the batch's tasks in parallel and returns their results as one message.
+func (d *Desk) work(ctx context.Context, window int) (_ []agent.Message, stop bool, _ error) {
+	batch := d.tasks[d.started:]
+	sole := d.Direct && len(d.tasks) == 1 && d.calls == 1
+	if d.started, d.calls = len(d.tasks), 0; len(batch) == 0 {
+		return nil, false, nil
+	}
+	for i := range batch {
+		batch[i].Final = batch[i].Final && sole
+	}
+	d.update(func() {})
+
+	g, ctx := errgroup.WithContext(ctx)
+	for i, task := range slices.Clone(batch) {
+		g.Go(func() error {
+			report, err := d.Work(ctx, task)
+			if err == nil {
+				d.update(func() { batch[i].Report = &report })
+			}
+			return err
+		})
+	}
+	if err := g.Wait(); err != nil {
+		return nil, false, err
+	}
+	if batch[0].Final && batch[0].Report.Failure == "" {
+		return nil, true, nil
+	}
+	batch[0].Final = false
+
+	var b strings.Builder
+	for _, task := range batch {
+		b.WriteString(task.result(window / 2 / len(batch)))
+	}
+	return []agent.Message{{Role: agent.User, Text: b.String() + requestMark + "\n" + d.Request}}, false, nil
+}
+
+func (d *Desk) update(change func()) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if change(); d.OnChange != nil {
+		d.OnChange(slices.Clone(d.tasks))
+	}
+}
+
+// result is an ended task as the model reads it, under a mark that its text cannot imitate.
+func (t Task) result(tokens int) string {
+	state, text := "done", t.Report.Text
+	if t.Report.Failure != "" {
+		state, text = "failed", t.Report.Failure
+	}
+	text = "Task: " + t.Text + "\n" + text
+	if len(t.Report.Files) > 0 {
+		text += "\nFiles posted to the thread: " + strings.Join(t.Report.Files, ", ")
+	}
+	if t.Report.Waiting {
+		text += "\nA call is waiting for a person's approval in the thread, and has not run."
+	}
+	text = strings.NewReplacer(resultMark, "(Expert ", requestMark, "(Original request)").Replace(agent.Clip(text, tokens))
+	return fmt.Sprintf("%s%s: %s]\n%s\n\n", resultMark, t.Expert, state, text)
+}
