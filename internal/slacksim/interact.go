@@ -171,8 +171,17 @@ func (s *Sim) Slash(user, channel, line string) error {
 // the given timestamp or id. For a menu or checkboxes, choices are the labels or
 // values of all that is now chosen. It returns once the app has acknowledged.
 func (s *Sim) Click(user, surface, control string, choices ...string) error {
+	return s.click(user, surface, nil, control, choices)
+}
+
+// ClickStale is like Click on a screen that still shows an earlier copy of a message.
+func (s *Sim) ClickStale(user string, m Message, control string, choices ...string) error {
+	return s.click(user, m.TS, &m, control, choices)
+}
+
+func (s *Sim) click(user, surface string, stale *Message, control string, choices []string) error {
 	return s.ask(func() (request, error) {
-		m, view := s.byTS[surface], s.view(surface)
+		m, view := cmp.Or(stale, s.byTS[surface]), s.view(surface)
 		var blocks Blocks
 		switch {
 		case m != nil && m.Shown() && (m.OnlyFor == "" || m.OnlyFor == user) && s.present(user, m.Channel) == nil:
@@ -207,7 +216,7 @@ func (s *Sim) Click(user, surface, control string, choices ...string) error {
 		}
 		payload["container"], payload["state"] = container, s.state(surface, user, blocks)
 		payload["channel"] = object{"id": m.Channel, "name": cmp.Or(s.channels[m.Channel].Name, "directmessage")}
-		_, payload["response_url"] = s.newResponder(user, m.Channel, m)
+		_, payload["response_url"] = s.newResponder(user, m.Channel, s.byTS[surface])
 		return request{kind: "interactive", payload: payload}, nil
 	})
 }
