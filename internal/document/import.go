@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,9 +29,10 @@ func ReadDraft(filename, markdown string, lang words.Lang) (Draft, error) {
 	var header struct {
 		Title string `yaml:"title"`
 	}
+	markdown = clean(markdown)
 	body, err := frontmatter.Parse([]byte(markdown), &header)
-	if err != nil || header.Title == "" && strings.Contains(strings.TrimSuffix(strings.TrimSpace(markdown), body), "\n#") {
-		body = markdown // the dashes were rules, and what lies between them is text
+	if err != nil || !regexp.MustCompile(`^---\s*\n[\w-]+:`).MatchString(markdown) {
+		body = markdown // any dashes were rules, and what lies between them is text
 	}
 	title, preamble, parts := split(body)
 	if preamble != "" {

@@ -137,7 +137,7 @@ func headings(markdown string) (all []heading) {
 // not repeat the title, its headings rank below it, and it leaves no code block
 // open to swallow the sections after it.
 func tidy(markdown, title string) string {
-	markdown = trim(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\x00", "").Replace(markdown))
+	markdown = clean(markdown)
 	all := headings(markdown)
 	var b strings.Builder
 	at := 0
@@ -156,6 +156,10 @@ func tidy(markdown, title string) string {
 		}
 	}
 	return closeFence(trim(b.String() + markdown[at:]))
+}
+
+func clean(markdown string) string {
+	return trim(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\x00", "").Replace(markdown))
 }
 
 // trim keeps the indentation of the first line, which may make it code.

@@ -96,7 +96,7 @@ func ParsePicks(message string) []Pick {
 			if err != nil {
 				to = from
 			}
-			if to < from || to-from > MaxPoints*maxOpenLists || len(now.Numbers) > MaxPoints*maxOpenLists || startsWithDigit(rest) {
+			if to < from || to-from > MaxPoints*maxOpenLists || len(now.Numbers) > MaxPoints*maxOpenLists || numberGoesOn(rest) {
 				return nil
 			}
 			for n := from; n <= to; n++ {
@@ -113,4 +113,8 @@ func ParsePicks(message string) []Pick {
 	return picks
 }
 
-func startsWithDigit(s string) bool { return s != "" && s[0] >= '0' && s[0] <= '9' }
+// numberGoesOn reports whether rest continues a long number or a fraction.
+func numberGoesOn(rest string) bool {
+	rest = strings.TrimPrefix(rest, ".")
+	return rest != "" && rest[0] >= '0' && rest[0] <= '9'
+}

@@ -3,7 +3,6 @@ package kube
 import (
 	"bytes"
 	_ "embed"
-	"encoding/json"
 	"strconv"
 	"strings"
 	"text/template"
@@ -48,16 +47,13 @@ func Manifests(fields map[string]string) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// quote writes a string as JSON, which YAML reads as the same string.
-func quote(s string) (string, error) {
-	quoted, err := json.Marshal(s)
-	return string(quoted), err
-}
+// quote relies on every escape that Go writes meaning the same in YAML.
+func quote(s string) string { return strconv.Quote(s) }
 
 // share writes a count as a number and a percentage as a string.
-func share(s string) (string, error) {
+func share(s string) string {
 	if n, err := strconv.Atoi(s); err == nil {
-		return strconv.Itoa(n), nil
+		return strconv.Itoa(n)
 	}
 	return quote(s)
 }

@@ -1,0 +1,78 @@
+package export
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/weft/weft/internal/document"
+	"github.com/weft/weft/internal/need"
+	"github.com/weft/weft/internal/words"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func sample(t *testing.T, f Format) (name, content string) {
+	text, err := os.ReadFile("testdata/sample.md")
+	check(t, err)
+	draft, err := document.ReadDraft("sample.md", string(text), words.English)
+	check(t, err)
+	ana := document.Person{ID: "U1", Name: "Ana | <b>"}
+	d := &document.Document{Title: draft.Title}
+	check(t, d.Import(draft, ana, false))
+	check(t, d.Sections[0].Approve(ana, 1))
+	name, data, err := File(d, f)
+	check(t, err)
+	return name, string(data)
+}
+
+func wantAll(t *testing.T, got string, patterns ...string) {
+	t.Helper()
+	for _, p := range patterns {
+		if !regexp.MustCompile("(?s)" + p).MatchString(got) {
+			t.Errorf("no %s in\n%s", p, got)
+		}
+	}
+}
+
+func TestMarkdown(t *testing.T) {
+	t.Parallel()
+	name, text := sample(t, Markdown)
+	wantAll(t, name, `^retry-queue-v2-friends\.md$`)
+	wantAll(t, text, `\n## Design\n\nJobs`, `\| Design \|  \| agreed \| Ana \\\| `)
+}
+
+func TestHTMLKeepsTextAsText(t *testing.T) {
+	t.Parallel()
+	_, page := sample(t, HTML)
+	wantAll(t, page, `<h1>Retry queue &lt;v2&gt; &amp; friends</h1>`, `&lt;script&gt;alert\(1\)&lt;/script&gt;`,
+		`&lt;img src=x`, `<td>Ana \| &lt;b&gt;`, `<strong>retried</strong>`, `<a href="https://example.com/pixel.png">a chart</a>`)
+	for _, live := range []string{"<script", "<img", "<link", "javascript:", "<b>"} {
+		if strings.Contains(page, live) {
+			t.Errorf("the page has %s", live)
+		}
+	}
+}
+
+func TestLibreOfficeSeesRealStructure(t *testing.T) {
+	t.Parallel()
+	office, dir := need.Program(t, "soffice"), t.TempDir()
+	_, data := sample(t, Word)
+	check(t, os.WriteFile(filepath.Join(dir, "a.docx"), []byte(data), 0o600))
+	cmd := exec.CommandContext(t.Context(), office, "-env:UserInstallation=file://"+dir, "--headless", "--convert-to", "html", "a.docx")
+	cmd.Dir = dir
+	check(t, cmd.Run())
+	page, err := os.ReadFile(filepath.Join(dir, "a.html"))
+	check(t, err)
+	wantAll(t, strings.Join(strings.Fields(string(page)), " "), `<h1[^>]*> ?Design`, `<h2[^>]*> ?Steps`,
+		`<ol>.*Push the job.*<ul>.*with a key.*</ul>.*Claim it.*</ol>.*<ol>.*Acknowledge`,
+		`<table.*<thead>.*Option.*消息队列.*</table>`, `<b>retried</b>`, `href="https://example.com/a\?b=1&amp;c=2"`, `&lt;script&gt;`)
+}
