@@ -230,6 +230,7 @@ func TestImport(t *testing.T) {
 		"# Plan\nLead.\n## A\nx\n### A1\ny\n## B\n```\n## no\n```": {"Plan", "Introduction=Lead.", "A=x\n### A1\ny", "B=```\n## no\n```"},
 		"# A\nx\n## A1\n# B":                {"notes", "A=x\n### A1", "B="},
 		"---\ntitle: Plan\n---\nA\n-\nx":    {"Plan", "A=x"},
+		"#\u00a0Plan\n\n# A\nx":             {"Plan", "A=x"},
 		"\ufeffJust text.\r\n":              {"notes", "Introduction=Just text."},
 		"---\n## A\nx\n\n---\n## B\ny":      {"notes", "Introduction=---", "A=x\n\n---", "B=y"},
 		"---\n\nOne.\n\n---\n\nTwo.":        {"notes", "Introduction=---\n\nOne.\n\n---\n\nTwo."},

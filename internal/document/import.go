@@ -35,6 +35,9 @@ func ReadDraft(filename, markdown string, lang words.Lang) (Draft, error) {
 		body = markdown // any dashes were rules, and what lies between them is text
 	}
 	title, preamble, parts := split(body)
+	if title == "" && strings.HasPrefix(body, "# ") && len(parts) > 1 && parts[0].Text == "" {
+		title, parts = parts[0].Title, parts[1:] // Word ranks its Title style with Heading 1
+	}
 	if preamble != "" {
 		parts = slices.Insert(parts, 0, Part{Title: words.DocIntroduction.In(lang), Text: preamble})
 	}

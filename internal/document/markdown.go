@@ -158,8 +158,9 @@ func tidy(markdown, title string) string {
 	return closeFence(trim(b.String() + markdown[at:]))
 }
 
+// clean undoes what editors and input methods do to Markdown.
 func clean(markdown string) string {
-	return trim(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\x00", "").Replace(markdown))
+	return trim(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\x00", "", "#\u00a0", "# ", "#\u3000", "# ").Replace(markdown))
 }
 
 // trim keeps the indentation of the first line, which may make it code.

@@ -85,7 +85,7 @@ func parseTemplate(name string, data []byte) (Template, error) {
 	if err != nil {
 		return t, err
 	}
-	title, _, parts := split(body)
+	title, _, parts := split(clean(body))
 	if len(parts) == 0 || len(parts) > MaxSections {
 		return t, fmt.Errorf("a template needs 1 to %d sections, each under a heading such as \"## Goals\"", MaxSections)
 	}
