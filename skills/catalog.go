@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -141,7 +142,7 @@ func lazyIndex(skills []*Skill) func() *search.Index[*Skill] {
 }
 
 // prefixed returns the name that a skill takes when its own belongs to another.
-func (s Skill) prefixed() string { return Slug(cmp.Or(s.Origin.Owner, "installed") + "-" + s.Name) }
+func (s Skill) prefixed() string { return Slug(cmp.Or(s.Origin.Owner(), "installed") + "-" + s.Name) }
 
 // freeName returns name, numbered if it is taken.
 func freeName(name string, taken func(string) bool) string {
@@ -185,4 +186,44 @@ func names(skills []*Skill) (all []string) {
 		all = append(all, s.Name)
 	}
 	return all
+}
+
+// Select returns the skills that the arguments pick. Each is a name, a pattern
+// such as "azure-*", or the repository that skills were installed from.
+func (set *Set) Select(args []string) ([]Skill, error) {
+	var picked []Skill
+	seen := map[string]bool{}
+	for _, arg := range args {
+		matching := set.matching(arg)
+		if len(matching) == 0 {
+			s, err := set.Find(arg)
+			if err != nil {
+				return nil, err
+			}
+			matching = []Skill{s}
+		}
+		for _, s := range matching {
+			if !seen[s.Name] {
+				seen[s.Name], picked = true, append(picked, s)
+			}
+		}
+	}
+	return picked, nil
+}
+
+func (set *Set) matching(arg string) (all []Skill) {
+	repository := "/" + strings.TrimSuffix(strings.TrimRight(strings.ToLower(arg), "/"), ".git")
+	for _, s := range set.sorted {
+		from := s.Origin.IsRepository() && strings.Count(repository, "/") > 1 && strings.HasSuffix("/"+s.Origin.Place(), repository)
+		if from || matches(arg, s.Name) {
+			all = append(all, *s)
+		}
+	}
+	return all
+}
+
+// matches reports whether a name fits a shell pattern, in any letter case.
+func matches(pattern, name string) bool {
+	ok, _ := path.Match(strings.ToLower(pattern), strings.ToLower(name))
+	return ok
 }

@@ -1,17 +1,13 @@
 package skills
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/weft/weft/internal/words"
-	"github.com/weft/weft/store"
+	"github.com/weft/weft/skills/source"
 )
 
 // The Content of a skill is its instructions and the paths of its other files.
@@ -59,10 +55,10 @@ func (set *Set) Content(ctx context.Context, name string) (Content, error) {
 func resources(files fs.FS) (paths []string) {
 	_ = fs.WalkDir(files, ".", func(file string, entry fs.DirEntry, _ error) error {
 		switch {
-		case entry == nil || isMain(file):
-		case entry.IsDir() && ignored(entry.Name()):
+		case entry == nil:
+		case entry.IsDir() && file != "." && ignored(entry.Name()):
 			return fs.SkipDir
-		default:
+		case !isMain(file) && !ignored(entry.Name()):
 			if info, err := fs.Stat(files, file); err == nil && info.Mode().IsRegular() {
 				paths = append(paths, file)
 			}
@@ -72,28 +68,13 @@ func resources(files fs.FS) (paths []string) {
 	return paths
 }
 
-// ignored reports whether a folder is a tool's and not the author's. Kubernetes
+// ignored reports whether a file or folder is a tool's and not the author's. Kubernetes
 // keeps the versions of a mounted volume in folders that start with two dots.
-func ignored(folder string) bool {
-	return folder == ".git" || folder == "node_modules" || strings.HasPrefix(folder, "..")
-}
+func ignored(name string) bool { return source.Litter(name) || strings.HasPrefix(name, "..") }
 
 func (set *Set) open(ctx context.Context, s Skill) (fs.FS, error) {
 	if s.Kind != Installed {
 		return s.files, nil
 	}
-	records, err := set.store.Get(ctx, filesKey(s.key, s.Hash))
-	if err != nil {
-		return nil, fmt.Errorf("read skill %s: %w", s.Name, err)
-	}
-	if records[0].Version == store.Absent {
-		return nil, words.SkillGone.Err(s.Name)
-	}
-	files, err := zip.NewReader(bytes.NewReader(records[0].Value), int64(len(records[0].Value)))
-	if err != nil {
-		return nil, fmt.Errorf("read skill %s: %w", s.Name, err)
-	}
-	return files, nil
+	return readPack(ctx, set.store, s)
 }
-
-func filesKey(key, hash string) string { return filesPrefix + key + "/" + hash }

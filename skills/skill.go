@@ -4,10 +4,10 @@
 // One Catalog covers the built-in skills, those in CONFIG_DIR/skills and the
 // installed ones, which live in the store:
 //
-//	skills/head                 rewritten by every change; the one record that a turn reads
-//	skills/index                what is installed and what is disabled
-//	skills/files/<name>/<hash>  one version of a skill, as a zip file
-//	skills/thread/<thread>      the names that a thread has loaded
+//	skills/head             rewritten by every change; the one record that a turn reads
+//	skills/index            what is installed and what is disabled
+//	skills/files/<id>       one version of a skill, as a zip file
+//	skills/thread/<thread>  the names that a thread has loaded
 //
 // A change writes the head, the index and the files in one commit, so a skill
 // is there whole or not at all.
@@ -24,6 +24,7 @@ import (
 
 	"github.com/weft/weft/internal/frontmatter"
 	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills/source"
 )
 
 const (
@@ -53,14 +54,15 @@ type Skill struct {
 	Manual bool `json:"manual,omitempty"`
 
 	// These are set for installed skills only.
-	Origin   Origin    `json:"origin,omitzero"`
-	Hash     string    `json:"hash,omitempty"` // of the files' paths and contents
-	Bytes    int       `json:"bytes,omitempty"`
-	Scripts  bool      `json:"scripts,omitempty"`
-	Edited   bool      `json:"edited,omitempty"` // since it came from Origin
-	By       string    `json:"by,omitempty"`
-	At       time.Time `json:"at,omitzero"`
-	Previous *Skill    `json:"previous,omitempty"` // what a rollback restores
+	Origin   source.Link `json:"origin,omitzero"`  // zero for one that was written in weft
+	Hash     string      `json:"hash,omitempty"`   // of the files' paths and contents
+	Record   string      `json:"record,omitempty"` // the key of its files
+	Bytes    int         `json:"bytes,omitempty"`
+	Scripts  bool        `json:"scripts,omitempty"`
+	Edited   bool        `json:"edited,omitempty"` // since it came from Origin
+	By       string      `json:"by,omitempty"`
+	At       time.Time   `json:"at,omitzero"`
+	Previous *Skill      `json:"previous,omitempty"` // what a rollback restores
 
 	Kind     Kind `json:"-"`
 	Disabled bool `json:"-"`
@@ -75,21 +77,10 @@ type Skill struct {
 	body  string // empty for an installed skill
 }
 
-// An Origin says where an installed skill came from. It is zero for one that was written in weft.
-type Origin struct {
-	Link   string `json:"link,omitempty"`  // for people, and for fetching it again
-	Place  string `json:"place,omitempty"` // the repository or archive, whatever the ref
-	Owner  string `json:"owner,omitempty"`
-	Ref    string `json:"ref,omitempty"` // empty for the default branch
-	Path   string `json:"path,omitempty"`
-	Commit string `json:"commit,omitempty"`
-	Pinned bool   `json:"pinned,omitempty"`
-}
-
 // Source says in one string where the skill came from.
 func (s Skill) Source() string {
 	if s.Kind == Installed {
-		return cmp.Or(s.Origin.Link, "created")
+		return cmp.Or(s.Origin.String(), "created")
 	}
 	return string(s.Kind)
 }
@@ -100,23 +91,34 @@ func (s Skill) offered() bool { return !s.Disabled && !s.Manual && !s.Rules }
 type header struct {
 	Name        string `yaml:"name"`
 	Description string `yaml:"description"`
-	Manual      string `yaml:"disable-model-invocation,omitempty"`
+	Manual      string `yaml:"disable-model-invocation"`
+}
+
+func (h header) manual() bool {
+	return strings.EqualFold(h.Manual, "true") || strings.EqualFold(h.Manual, "yes")
+}
+
+func parseHeader(data []byte) (h header, body string, err error) {
+	if len(data) > maxMainBytes {
+		return h, "", words.SkillMainTooLarge.Err(maxMainBytes >> 10)
+	}
+	body, err = frontmatter.Parse(data, &h)
+	// A stray byte is forgiven; a file in another encoding has one in most lines.
+	const bytesPerStray = 200
+	all := h.Name + h.Description + body
+	if strings.Contains(body, "\x00") || strings.Count(all, "\uFFFD") > 1+len(all)/bytesPerStray {
+		err = words.SkillNotText.Err()
+	}
+	return h, body, err
 }
 
 // Parse reads a SKILL.md and returns the skill and its instructions. A missing
 // name is the folder's, or else the first heading; a missing description is the
 // first paragraph.
 func Parse(data []byte, folder string) (_ Skill, body string, _ error) {
-	if len(data) > maxMainBytes {
-		return Skill{}, "", words.SkillMainTooLarge.Err(maxMainBytes >> 10)
-	}
-	var h header
-	body, err := frontmatter.Parse(data, &h)
+	h, body, err := parseHeader(data)
 	if err != nil {
 		return Skill{}, "", err
-	}
-	if strings.ContainsRune(body, 0) || strings.ContainsRune(h.Name+h.Description, unicode.ReplacementChar) {
-		return Skill{}, "", words.SkillNotText.Err()
 	}
 	heading, paragraph := opening(body)
 	title := oneLine(cmp.Or(strings.TrimSpace(h.Name), folder, heading), maxNameRunes)
@@ -124,7 +126,7 @@ func Parse(data []byte, folder string) (_ Skill, body string, _ error) {
 		Name:        cmp.Or(Slug(title), Slug(folder)),
 		Title:       title,
 		Description: oneLine(cmp.Or(strings.TrimSpace(h.Description), paragraph, heading), maxDescriptionRunes),
-		Manual:      strings.EqualFold(h.Manual, "true") || strings.EqualFold(h.Manual, "yes"),
+		Manual:      h.manual(),
 	}
 	switch {
 	case s.Description == "":

@@ -1,0 +1,156 @@
+package skills
+
+import (
+	"cmp"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills/source"
+)
+
+// A find is a skill in a tree.
+type find struct {
+	path  string // its folder, or the file if it is a lone one
+	main  source.File
+	files []source.File // all but main
+	// within is the folder of the skill that has this one among its files.
+	within string
+}
+
+// discover returns the skills at or below a path. Of those that share a name,
+// the one that should win comes first: shallow before deep, visible before hidden.
+func discover(tree *source.Tree, at string) ([]find, error) {
+	file, isFile := tree.File(at)
+	switch {
+	case isFile && !source.IsMarkdown(at):
+		return nil, words.InstallNotMarkdown.Err()
+	case isFile && !isMain(path.Base(at)) && !isReadme(at):
+		return []find{{path: at, main: file}}, nil
+	case isFile:
+		at = parent(at)
+	case at != "" && len(tree.Under(at)) == 0:
+		return nil, words.InstallNoPath.Err(at)
+	}
+
+	mains := mainFiles(tree, at)
+	if _, ok := mains[at]; !ok && (isFile || at != "" && len(mains) == 0) {
+		// The link points straight at this README or at its folder.
+		for _, f := range tree.Under(at) {
+			if parent(f.Path) == at && isReadme(f.Path) {
+				mains[at] = f
+			}
+		}
+	}
+	var finds []find
+	for folder, main := range mains {
+		if !isFile || folder == at {
+			finds = append(finds, gather(tree, mains, folder, main))
+		}
+	}
+	if len(finds) == 0 {
+		return nil, words.InstallNoSkills.Err()
+	}
+	rank := func(f find, mark string) int { return strings.Count("/"+f.path, mark) }
+	slices.SortFunc(finds, func(a, b find) int {
+		return cmp.Or(rank(a, "/.")-rank(b, "/."), rank(a, "/")-rank(b, "/"), cmp.Compare(a.path, b.path))
+	})
+	return finds, nil
+}
+
+// mainFiles returns, by folder, each SKILL.md and each README.md that is a skill by its front matter.
+func mainFiles(tree *source.Tree, at string) map[string]source.File {
+	mains := map[string]source.File{}
+	for _, f := range tree.Under(at) {
+		if _, ok := mains[parent(f.Path)]; !ok && isMain(path.Base(f.Path)) {
+			mains[parent(f.Path)] = f
+		}
+	}
+	for _, f := range tree.Under(at) {
+		if _, ok := mains[parent(f.Path)]; !ok && isReadme(f.Path) {
+			data, _ := readMain(tree, f) // one that cannot be read is no skill
+			if h, _, _ := parseHeader(data); h.Name != "" && h.Description != "" {
+				mains[parent(f.Path)] = f
+			}
+		}
+	}
+	return mains
+}
+
+// gather collects a skill's files: all that are in its folder, less those of other skills.
+func gather(tree *source.Tree, mains map[string]source.File, folder string, main source.File) find {
+	found := find{path: folder, main: main}
+	if owner := owner(mains, main.Path); owner != folder {
+		found.within = cmp.Or(owner, ".")
+		return found
+	}
+	for _, f := range tree.Under(folder) {
+		if f != main && !isMain(strings.TrimPrefix(f.Path, folder+"/")) && owner(mains, f.Path) == folder {
+			found.files = append(found.files, f)
+		}
+	}
+	return found
+}
+
+// owner returns the folder of the skill that a file belongs to: the outermost
+// one, except that a README or a SKILL.md at the very top stands for a whole
+// project and so gives way to the skills inside it.
+func owner(mains map[string]source.File, file string) (found string) {
+	for end := 0; end < len(file); end++ {
+		if end > 0 && file[end] != '/' {
+			continue
+		}
+		folder := file[:end]
+		main, ok := mains[folder]
+		if !ok {
+			continue
+		}
+		found = folder
+		next, _, _ := strings.Cut(strings.TrimPrefix(file[end:], "/"), "/")
+		if folder != "" && !isReadme(main.Path) || next == "references" || next == "assets" {
+			break
+		}
+	}
+	return found
+}
+
+func parent(file string) string { return file[:max(strings.LastIndex(file, "/"), 0)] }
+
+func isReadme(file string) bool { return strings.EqualFold(path.Base(file), "README.md") }
+
+// readMain reads enough of a file for Parse to tell if it is too large.
+func readMain(tree *source.Tree, f source.File) ([]byte, error) {
+	data := make([]byte, min(f.Size, maxMainBytes+1))
+	_, err := io.ReadFull(tree.Open(f), data)
+	return data, err
+}
+
+// folder returns what the skill is called if its front matter does not say.
+func (f find) folder(tree *source.Tree) string {
+	switch f.path {
+	case "":
+		return tree.Name
+	case f.main.Path:
+		return strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))
+	}
+	return path.Base(f.path)
+}
+
+func (f find) parse(tree *source.Tree) (Skill, error) {
+	data, err := readMain(tree, f.main)
+	if err != nil {
+		return Skill{}, err
+	}
+	s, _, err := Parse(data, f.folder(tree))
+	return s, err
+}
+
+func (f find) parts(tree *source.Tree) []part {
+	parts := []part{{mainFile, f.main.Size, tree.Open(f.main)}}
+	for _, file := range f.files {
+		parts = append(parts, part{strings.TrimPrefix(file.Path, f.path+"/"), file.Size, tree.Open(file)})
+	}
+	return parts
+}

@@ -1,0 +1,200 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills/source"
+)
+
+const (
+	maxLinks = 100
+	// maxRuns bounds the memory and disk that installs take, since anyone may ask for a preview.
+	maxRuns = 2
+)
+
+// Settings limit what may be installed.
+type Settings struct {
+	Overwrite bool `env:"ALLOW_OVERWRITE_ON_CREATE" envDefault:"false" help:"Let a new skill replace an installed one of the same name from another source."`
+	MaxSkills int  `env:"SKILL_MAX_COUNT" envDefault:"5000" help:"Most skills that may be installed."`
+	QuotaMB   int  `env:"SKILL_QUOTA_MB" envDefault:"256" help:"Room in the store for installed skills, their previous versions included."`
+}
+
+// Validate names a wrong setting and its fix.
+func (s Settings) Validate() error {
+	if s.MaxSkills < 0 || s.QuotaMB < 0 {
+		return errors.New("SKILL_MAX_COUNT and SKILL_QUOTA_MB must be zero or more")
+	}
+	return nil
+}
+
+// A Conflict says what to do with a skill whose name belongs to an installed one from another source.
+type Conflict string
+
+// The ways to settle a conflict. The zero Conflict leaves it to the settings.
+const (
+	Skip      Conflict = "skip"
+	Overwrite Conflict = "overwrite"
+	Rename    Conflict = "rename"
+)
+
+// An Installer adds skills to a catalog. It is safe for concurrent use.
+type Installer struct {
+	// Transport, if set before the first use, makes the installer's requests.
+	Transport http.RoundTripper
+
+	catalog  *Catalog
+	settings Settings
+	sources  source.Settings
+	running  chan struct{}
+}
+
+// NewInstaller returns an installer for a catalog.
+func NewInstaller(c *Catalog, settings Settings, sources source.Settings) *Installer {
+	return &Installer{catalog: c, settings: settings, sources: sources, running: make(chan struct{}, maxRuns)}
+}
+
+func (in *Installer) policy(c Conflict) Conflict {
+	if in.settings.Overwrite {
+		return cmp.Or(c, Overwrite)
+	}
+	return cmp.Or(c, Skip)
+}
+
+// A Request says what to install.
+type Request struct {
+	Pasted []string      `json:"pasted,omitempty"` // links as people write them, any number to a string
+	Links  []source.Link `json:"links,omitempty"`
+
+	Only       []string `json:"only,omitempty"` // patterns for a skill's name or folder
+	Name       string   `json:"name,omitempty"` // a new name, if there is just one skill
+	OnConflict Conflict `json:"on_conflict,omitempty"`
+	Pin        bool     `json:"pin,omitempty"`
+}
+
+// Options say how an install or update runs.
+type Options struct {
+	By string
+	// DryRun reports what would happen and changes nothing.
+	DryRun bool
+	// Progress, if set, hears of each link before it is fetched, with a total of
+	// zero, and then of each of its skills.
+	Progress func(link string, done, total int)
+	// OpenShared opens the address of a source.Shared link.
+	OpenShared func(ctx context.Context, address string) (io.ReadCloser, error)
+}
+
+// Install installs the skills that a request finds. A link or skill that fails
+// is part of the report. An error means a wrong request, or that the store or
+// the context failed, and then the report has what was done until then.
+func (in *Installer) Install(ctx context.Context, req Request, opts Options) (*Report, error) {
+	r := in.newRun(req, opts)
+	links, err := r.links()
+	if err != nil {
+		return r.report, err
+	}
+	return r.report, r.each(ctx, links, r.install)
+}
+
+// links checks the request, and returns its links without repeats.
+func (r *run) links() ([]source.Link, error) {
+	pasted := source.Split(strings.Join(r.Pasted, " "))
+	switch n := len(pasted) + len(r.Links); {
+	case n == 0:
+		return nil, words.InstallNoLinks.Err()
+	case n > maxLinks:
+		return nil, words.InstallTooManyLinks.Err(maxLinks)
+	case !slices.Contains([]Conflict{"", Skip, Overwrite, Rename}, r.OnConflict):
+		return nil, words.InstallBadConflict.Err(r.OnConflict)
+	case r.Name != "" && Slug(r.Name) == "":
+		return nil, words.SkillNotSaved.Err(words.SkillNameless)
+	}
+	for _, pattern := range r.Only {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return nil, words.InstallBadPattern.Err(pattern)
+		}
+	}
+
+	var links []source.Link
+	seen := map[source.Link]bool{}
+	add := func(l source.Link) {
+		key := l
+		if key.Name = strings.ToLower(l.Name); seen[key] {
+			r.report.Repeats++
+		} else {
+			seen[key], links = true, append(links, l)
+		}
+	}
+	for _, text := range pasted {
+		if l, err := r.sources.Parse(text); err != nil {
+			r.report.add(Result{Name: withoutSecrets(text), Outcome: Failed, Reason: err})
+		} else {
+			add(l)
+		}
+	}
+	for _, l := range r.Links {
+		add(l)
+	}
+	if r.Name != "" && len(links) > 1 {
+		return nil, words.InstallNameForMany.Err()
+	}
+	return links, nil
+}
+
+// withoutSecrets makes a link that could not be read fit to show.
+func withoutSecrets(text string) string {
+	text, _, _ = strings.Cut(text, "?")
+	if strings.Contains(text, ":") {
+		text = text[strings.LastIndex(text, "@")+1:]
+	}
+	return oneLine(text, 200)
+}
+
+// Update fetches again the skills that Select picks, or all if args is empty. It
+// leaves alone those that are pinned or were edited here.
+func (in *Installer) Update(ctx context.Context, args []string, opts Options) (*Report, error) {
+	r := in.newRun(Request{}, opts)
+	set, err := in.catalog.Current(ctx)
+	if err != nil {
+		return r.report, err
+	}
+	picked := slices.DeleteFunc(set.All(), func(s Skill) bool { return s.Origin.Kind == "" })
+	if len(args) > 0 {
+		if picked, err = set.Select(args); err != nil {
+			return r.report, err
+		}
+	}
+	var links []source.Link
+	wanted := map[source.Link][]Skill{}
+	for _, s := range picked {
+		if reason := s.whyNotUpdate(); reason != nil {
+			r.report.add(Result{Name: s.Name, Outcome: Skipped, Reason: reason})
+			continue
+		}
+		root := s.Origin.Latest()
+		if root.Path = ""; wanted[root] == nil {
+			links = append(links, root)
+		}
+		wanted[root] = append(wanted[root], s)
+	}
+	return r.report, r.each(ctx, links, func(ctx context.Context, l source.Link) error { return r.update(ctx, l, wanted[l]) })
+}
+
+func (s Skill) whyNotUpdate() error {
+	switch {
+	case s.Origin.Pinned:
+		return words.UpdatePinned.Err()
+	case s.Edited:
+		return words.UpdateEdited.Err()
+	case !s.Origin.IsRepository() && s.Origin.Kind != source.Web:
+		return words.UpdateNoLink.Err()
+	}
+	return nil
+}

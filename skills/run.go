@@ -1,0 +1,249 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills/source"
+)
+
+// Skills are committed several at a time, which spares the store a sync for each
+// and bounds the memory that they take meanwhile.
+const (
+	maxPendingBytes  = 4 << 20
+	maxPendingSkills = 500
+)
+
+// A run is the state of one install or update.
+type run struct {
+	*Installer
+	Request
+	Options
+	batch  source.Batch
+	report *Report
+
+	trees        map[*source.Tree]bool
+	seen         map[source.Link]bool // origins, since links may overlap
+	placed       map[string]bool      // names that this run has settled
+	pending      []candidate
+	pendingBytes int
+	preview      *draft // what a dry run changes instead of the store
+}
+
+// A candidate is a skill that is ready to be placed in the catalog.
+type candidate struct {
+	pack
+	tree *source.Tree
+	// replaces is the version that an update is for.
+	replaces Skill
+}
+
+func (in *Installer) newRun(req Request, opts Options) *run {
+	if opts.Progress == nil {
+		opts.Progress = func(string, int, int) {}
+	}
+	return &run{
+		Installer: in, Request: req, Options: opts, report: &Report{},
+		batch: source.Batch{Settings: in.sources, Transport: in.Transport, OpenShared: opts.OpenShared},
+		trees: map[*source.Tree]bool{}, seen: map[source.Link]bool{}, placed: map[string]bool{},
+	}
+}
+
+// each handles links in order, committing after each.
+func (r *run) each(ctx context.Context, links []source.Link, handle func(context.Context, source.Link) error) error {
+	select {
+	case r.running <- struct{}{}:
+		defer func() { <-r.running }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	defer r.batch.Close()
+	for i, l := range links {
+		r.Progress(l.String(), 0, 0)
+		if err := cmp.Or(handle(ctx, l), context.Cause(ctx)); err != nil {
+			return err
+		}
+		if err := r.flush(ctx); err != nil {
+			return err
+		}
+		r.batch.Keep(links[i+1:])
+	}
+	return nil
+}
+
+func (r *run) fail(name string, reason error) {
+	r.report.add(Result{Name: name, Outcome: Failed, Reason: reason})
+}
+
+// install queues the skills at a link.
+func (r *run) install(ctx context.Context, link source.Link) error {
+	tree, opened, err := r.batch.Open(ctx, link)
+	var finds []find
+	if err == nil {
+		finds, err = r.choose(tree, opened.Path)
+	}
+	if err != nil {
+		r.fail(link.String(), err)
+		return context.Cause(ctx)
+	}
+	r.report.Links = append(r.report.Links, opened)
+	if !r.trees[tree] && opened.Path == "" {
+		r.trees[tree], r.report.Dropped = true, r.report.Dropped+tree.Dropped
+	}
+	opened.Pinned = opened.Pinned || r.Pin
+	for i, f := range finds {
+		r.Progress(link.String(), i, len(finds))
+		origin := opened
+		if origin.Path = f.path; r.seen[origin] {
+			continue
+		}
+		if f.within != "" {
+			r.report.add(Result{Name: f.path, Outcome: Skipped, Reason: words.InstallNested.Err()})
+			continue
+		}
+		r.seen[origin] = true
+		if err := r.queue(ctx, tree, f, origin, Skill{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// choose returns the skills at a path that the request wants.
+func (r *run) choose(tree *source.Tree, at string) ([]find, error) {
+	finds, err := discover(tree, at)
+	if err != nil {
+		return nil, err
+	}
+	if total := len(finds); len(r.Only) > 0 {
+		finds = slices.DeleteFunc(finds, func(f find) bool {
+			s, _ := f.parse(tree) // a broken one can still match by its folder
+			return !slices.ContainsFunc(r.Only, func(pattern string) bool {
+				return matches(pattern, s.Name) || matches(pattern, s.Title) || matches(pattern, f.folder(tree)) || matches(pattern, f.path)
+			})
+		})
+		if len(finds) == 0 {
+			return nil, words.InstallNoMatch.Err(total)
+		}
+	}
+	if r.Name != "" && len(slices.DeleteFunc(slices.Clone(finds), func(f find) bool { return f.within != "" })) > 1 {
+		return nil, words.InstallNameForMany.Err()
+	}
+	return finds, nil
+}
+
+// update queues the new versions of skills that came from one repository or archive.
+func (r *run) update(ctx context.Context, root source.Link, skills []Skill) error {
+	tree, opened, err := r.batch.Open(ctx, root)
+	if err != nil {
+		for _, s := range skills {
+			r.fail(s.Name, err)
+		}
+		return context.Cause(ctx)
+	}
+	r.report.Links = append(r.report.Links, opened)
+	var byTitle map[string]find // built only if a skill has moved
+	for i, s := range skills {
+		r.Progress(root.String(), i, len(skills))
+		f, ok := findAt(tree, s.Origin.Path)
+		if !ok {
+			if byTitle == nil {
+				byTitle = titles(tree)
+			}
+			f, ok = byTitle[Slug(s.Title)]
+		}
+		if !ok {
+			r.fail(s.Name, words.UpdateGone.Err())
+			continue
+		}
+		opened.Path = f.path
+		if err := r.queue(ctx, tree, f, opened, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findAt returns the skill that is exactly at a path.
+func findAt(tree *source.Tree, at string) (find, bool) {
+	if readme, ok := tree.File("README.md"); ok && at == "" {
+		at = readme.Path // which leads to the SKILL.md beside it, if there is one
+	}
+	finds, _ := discover(tree, at)
+	i := slices.IndexFunc(finds, func(f find) bool { return f.path == at || f.path == "" })
+	if i < 0 {
+		return find{}, false
+	}
+	return finds[i], true
+}
+
+func titles(tree *source.Tree) map[string]find {
+	byTitle := map[string]find{}
+	finds, _ := discover(tree, "")
+	for _, f := range slices.Backward(finds) {
+		if s, err := f.parse(tree); err == nil && f.within == "" {
+			byTitle[s.Name] = f
+		}
+	}
+	return byTitle
+}
+
+func (r *run) queue(ctx context.Context, tree *source.Tree, f find, origin source.Link, replaces Skill) error {
+	s, err := f.parse(tree)
+	var p pack
+	if err == nil {
+		s.Origin = origin
+		p, err = newPack(s, f.parts(tree), r.By)
+	}
+	if err != nil {
+		r.fail(cmp.Or(replaces.Name, s.Name, f.path, origin.String()), err)
+		return nil
+	}
+	r.pending = append(r.pending, candidate{p, tree, replaces})
+	if r.pendingBytes += len(p.data); r.pendingBytes < maxPendingBytes && len(r.pending) < maxPendingSkills {
+		return nil
+	}
+	return r.flush(ctx)
+}
+
+// flush places the pending skills in one commit, and reports them.
+func (r *run) flush(ctx context.Context) error {
+	if len(r.pending) == 0 {
+		return nil
+	}
+	var results []Result
+	var placed map[string]bool
+	placeAll := func(d *draft) error {
+		p := r.newPlacer(d)
+		results, placed = nil, p.placed
+		for _, c := range r.pending {
+			results = append(results, p.place(ctx, c))
+		}
+		return context.Cause(ctx)
+	}
+	change := r.catalog.change
+	if r.DryRun {
+		change = r.pretend
+	}
+	if err := change(ctx, placeAll); err != nil {
+		return err
+	}
+	r.report.Results = append(r.report.Results, results...)
+	r.placed, r.pending, r.pendingBytes = placed, nil, 0
+	return nil
+}
+
+// pretend is Catalog.change for a dry run.
+func (r *run) pretend(ctx context.Context, edit func(*draft) error) error {
+	if r.preview == nil {
+		set, err := r.catalog.Current(ctx)
+		if err != nil {
+			return err
+		}
+		r.preview = newDraft(set)
+	}
+	defer clear(r.preview.records)
+	return edit(r.preview)
+}
