@@ -1,0 +1,153 @@
+// Package bot is weft's Slack runtime. It is to handlers what net/http is to a
+// web application: it accepts events, runs one durable turn at a time in each
+// thread, and makes Slack show what the handler says the reply should be.
+//
+// An event is stored in its thread's inbox before it is acknowledged (intake.go).
+// A worker on any replica claims the thread (worker.go), picks the events of one
+// turn (manners.go) and calls the handler (serve.go). Finished steps are
+// journaled (journal.go) and posts are tagged (post.go), so that a turn that is
+// cut off resumes on the same message.
+//
+// The package owns these records:
+//
+//	thread/<channel>/<ts>   a Thread, for 30 idle days
+//	turn/<id>/<step>        a journal entry, until the turn ends
+//	watch/<channel>         see WatchKey
+//	slack/heard             when a socket was last known to be open
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/slack-go/slack"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/weft/weft/internal/metrics"
+	"github.com/weft/weft/store"
+)
+
+// A Handler is the application behind a bot.
+type Handler interface {
+	// Serve runs a turn, whose reply is completed when it returns. An error from
+	// the words catalog is shown with a Retry button. After any other, and after
+	// a crash, the turn is run again, with its journal.
+	Serve(ctx context.Context, t *Turn) error
+	// Alone reports whether a message needs a turn to itself, as a command does.
+	// Of t, only the thread is set.
+	Alone(t *Turn, e Event) bool
+	// Aside reports whether clicks on an action run beside their thread, privately,
+	// instead of waiting for it. One that opens a modal must.
+	Aside(action string) bool
+	// Submit saves a modal's form while Slack waits. An error keeps the modal open.
+	Submit(ctx context.Context, f Form) (*slack.ViewSubmissionResponse, error)
+}
+
+// Options are what a bot is built from.
+type Options struct {
+	Settings Settings
+	Store    store.Store
+	Lease    time.Duration // of the store's claims
+	Log      *slog.Logger
+	Metrics  *metrics.Metrics
+}
+
+// A Bot is one replica.
+type Bot struct {
+	Options
+	// Slack is for views, canvases and files. It waits out rate limits.
+	Slack *slack.Client
+	// Self is who the bot is in its workspace.
+	Self slack.AuthTestResponse
+
+	handler  Handler
+	direct   *http.Client // not paced: its callers use pacer.try
+	paced    *http.Client
+	pacer    *pacer
+	people   cache[User]
+	channels cache[Channel]
+	admins   cache[[]string]
+	claims   claims
+	sockets  sockets
+	drafts   atomic.Int32 // replies that still need their final edit
+	abort    context.CancelCauseFunc
+	alive    context.Context // ends on Abort
+}
+
+// New checks the bot token and returns a bot that is ready to run.
+func New(ctx context.Context, opt Options) (*Bot, error) {
+	if err := opt.Settings.CheckTokens(); err != nil {
+		return nil, err
+	}
+	b := &Bot{Options: opt, pacer: &pacer{store: opt.Store, metrics: opt.Metrics}}
+	b.alive, b.abort = context.WithCancelCause(context.Background())
+	b.claims.check = make(chan struct{}, 1)
+
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = 64
+	transport.ResponseHeaderTimeout = callTimeout
+	b.direct = &http.Client{Transport: transport}
+	b.paced = &http.Client{Transport: &pacedTransport{b.pacer, transport, opt.Settings.APIURL}}
+	b.Slack = slack.New(opt.Settings.BotToken, slack.OptionAppLevelToken(opt.Settings.AppToken),
+		slack.OptionAPIURL(opt.Settings.APIURL), slack.OptionHTTPClient(b.paced))
+
+	self, err := b.Slack.AuthTestContext(ctx)
+	if code(err) != "" {
+		return nil, fmt.Errorf("SLACK_BOT_TOKEN was refused (%w): copy it again from your Slack app's OAuth & Permissions page", err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reach Slack: %w", err)
+	}
+	b.Self = *self
+	return b, nil
+}
+
+// Run serves h until ctx ends. Turns that are running then have ShutdownGrace
+// to finish, and are otherwise handed over to the next replica.
+func (b *Bot) Run(ctx context.Context, h Handler) error {
+	b.handler = h
+	defer b.direct.CloseIdleConnections()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(b.alive, cancel)()
+
+	g, ctx := errgroup.WithContext(ctx)
+	for range socketsPerReplica {
+		g.Go(func() error { return b.listen(ctx) })
+	}
+	g.Go(func() error { b.work(ctx); return nil })
+	g.Go(func() error { b.watchForGaps(ctx); return nil })
+	return g.Wait()
+}
+
+// Abort makes Run return as if the process had been killed: nothing more is
+// written, and claims are left to lapse.
+func (b *Bot) Abort() { b.abort(errAborted) }
+
+// Ready reports why the bot cannot take events, if it cannot.
+func (b *Bot) Ready() error {
+	if b.sockets.count() == 0 {
+		return errors.New("no socket to Slack is open")
+	}
+	return nil
+}
+
+// pause waits for d, or returns why ctx ended.
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// backoff is how long to wait after the given number of failures in a row.
+func backoff(failures int) time.Duration {
+	return min(50*time.Millisecond<<min(failures, 10), 15*time.Second)
+}

@@ -1,0 +1,127 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/store"
+)
+
+const (
+	heardKey = "slack/heard"
+	// heartbeat is how often a connected replica notes that events are arriving.
+	heartbeat = 30 * time.Second
+	// resendWindow is a little under the five minutes for which Slack resends an event.
+	resendWindow = 4 * time.Minute
+	// maxCatchUp keeps a catch-up within the time for which events are deduplicated.
+	maxCatchUp = 24 * time.Hour
+	// maxMissed bounds what is read of one channel.
+	maxMissed = 2000
+)
+
+// watchForGaps keeps note of when weft last could hear Slack, and reads what
+// it missed if that is longer ago than Slack keeps resending. A first start has
+// no such note, so it answers nothing old.
+func (b *Bot) watchForGaps(ctx context.Context) {
+	for wait := time.Duration(0); pause(ctx, wait) == nil; {
+		if wait = 50 * time.Millisecond; b.Ready() != nil {
+			continue
+		}
+		wait = heartbeat
+		if err := b.closeGap(ctx); err != nil && ctx.Err() == nil {
+			b.Log.Warn("cannot catch up yet", "error", err)
+		}
+	}
+}
+
+func (b *Bot) closeGap(ctx context.Context) error {
+	now := time.Now()
+	heard, _, err := store.Load[time.Time](ctx, b.Store, heardKey)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	if gap := now.Sub(heard); err == nil && gap > resendWindow {
+		b.Log.Info("catching up", "gap", gap.Round(time.Second))
+		if err := b.catchUp(ctx, now.Add(-min(gap, maxCatchUp))); err != nil {
+			return err
+		}
+	}
+	return store.Apply(ctx, b.Store, store.Put(heardKey, now, 0))
+}
+
+// catchUp accepts what was said since then, as if Slack had sent it. Whatever
+// did arrive is a repeat, and is dropped as usual.
+func (b *Bot) catchUp(ctx context.Context, since time.Time) error {
+	params := &slack.GetConversationsForUserParameters{Types: []string{"public_channel", "private_channel", "im", "mpim"}, ExcludeArchived: true, Limit: 200}
+	for {
+		channels, next, err := b.Slack.GetConversationsForUserContext(ctx, params)
+		if err != nil {
+			return fmt.Errorf("list channels: %w", err)
+		}
+		for _, c := range channels {
+			if err := b.catchUpIn(ctx, c, since); err != nil && code(err) == "" {
+				return err
+			}
+		}
+		if params.Cursor = next; next == "" {
+			return nil
+		}
+	}
+}
+
+func (b *Bot) catchUpIn(ctx context.Context, c slack.Channel, since time.Time) error {
+	missed := stamp(since)
+	accept := func(messages []wireMessage) error {
+		for _, m := range messages {
+			if m.Channel = c.ID; m.TS > missed {
+				if err := b.acceptMessage(ctx, &m, c.IsExtShared); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+
+	// History has no replies, but a root says when its last one came. Looking a
+	// day further back finds most threads in which weft was newly mentioned.
+	roots, err := b.read(ctx, "conversations.history", url.Values{"channel": {c.ID}, "oldest": {stamp(since.Add(-maxCatchUp))}}, maxMissed)
+	if err != nil {
+		return err
+	}
+	active := map[string]bool{}
+	for _, m := range roots {
+		active[m.TS] = m.LatestReply > missed
+	}
+	prefix := threadKey(c.ID, "")
+	for r, err := range store.Scan(ctx, b.Store, prefix) {
+		if err != nil {
+			return err
+		}
+		ts := strings.TrimPrefix(r.Key, prefix)
+		if _, seen := active[ts]; !seen {
+			active[ts] = r.Expires.Add(-threadTTL).After(since.Add(-maxCatchUp))
+		}
+	}
+	if err := accept(roots); err != nil {
+		return err
+	}
+	for ts, changed := range active {
+		if !changed {
+			continue
+		}
+		replies, err := b.read(ctx, "conversations.replies", url.Values{"channel": {c.ID}, "ts": {ts}, "oldest": {missed}}, maxMissed)
+		if err == nil {
+			err = accept(replies)
+		}
+		if err != nil && code(err) == "" {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package bot
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/weft/weft/store"
+)
+
+// A Kind says what caused an event.
+type Kind string
+
+// The kinds of event. A handler never sees Changed.
+const (
+	Said    Kind = "said"    // a message in a thread or DM, or a mention
+	Changed Kind = "changed" // a message was edited or deleted
+	Slash   Kind = "slash"   // a slash command
+	Click   Kind = "click"   // a button, checkbox or menu
+	Home    Kind = "home"    // someone opened the Home tab
+	Alert   Kind = "alert"   // another bot started a thread in a watched channel
+	Job     Kind = "job"     // work that a handler enqueued
+)
+
+// An Event is one item of an inbox.
+type Event struct {
+	Kind Kind `json:"kind"`
+	// ID is the same for every delivery of one event.
+	ID       string `json:"id"`
+	Channel  string `json:"channel,omitempty"`
+	ThreadTS string `json:"thread,omitempty"` // the thread's root
+	TS       string `json:"ts,omitempty"`     // the message that was said, changed or clicked
+	UserID   string `json:"user,omitempty"`
+	BotID    string `json:"bot,omitempty"`
+	BotName  string `json:"bot_name,omitempty"`
+
+	// Text is in Slack's encoding; see Decode. A slash command's starts with its name.
+	Text    string `json:"text,omitempty"`
+	Files   []File `json:"files,omitempty"`
+	Mention bool   `json:"mention,omitempty"` // it names the bot, or is in a DM
+	Edited  bool   `json:"edited,omitempty"`
+	Deleted bool   `json:"deleted,omitempty"`
+	Shared  bool   `json:"shared,omitempty"` // the channel includes another organisation
+
+	// Action names the element that was clicked, or the job.
+	Action  string   `json:"action,omitempty"`
+	BlockID string   `json:"block,omitempty"`
+	Value   string   `json:"value,omitempty"`
+	Values  []string `json:"values,omitempty"` // the options now chosen in the clicked element
+	// Chosen is, by block id, the options chosen anywhere in the clicked message.
+	Chosen map[string][]string `json:"chosen,omitempty"`
+	ViewID string              `json:"view,omitempty"` // the modal or Home tab that was clicked
+
+	TriggerID   string `json:"trigger,omitempty"` // opens a modal, for 3 s
+	ResponseURL string `json:"response_url,omitempty"`
+	// Private events do not wait for their thread or load it, and only their
+	// author sees the reply.
+	Private bool `json:"private,omitempty"`
+}
+
+// A File is one that somebody shared. Ask Slack for the rest by its ID.
+type File struct {
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
+	Type string `json:"mimetype,omitempty"`
+	Size int64  `json:"size,omitempty"`
+}
+
+// inbox names the queue in which the event waits.
+func (e Event) inbox() string {
+	if e.Private || e.ThreadTS == "" {
+		return "own/" + e.ID
+	}
+	return e.Channel + "/" + e.ThreadTS
+}
+
+// Direct reports whether the event is in a DM with the bot.
+func (e Event) Direct() bool { return e.Channel != "" && e.Channel[0] == 'D' }
+
+// WatchKey names the record that opts a channel in to Alert events. It is the
+// handler's to write, with any content.
+func WatchKey(channel string) string { return "watch/" + channel }
+
+// Enqueue starts a Job turn with e.UserID as its principal, once per ID in 25
+// hours. With no ThreadTS, the reply starts a new thread in e.Channel.
+func (b *Bot) Enqueue(ctx context.Context, e Event) error {
+	e.Kind = Job
+	return b.push(ctx, e, "")
+}
+
+// pushTimeout leaves time to acknowledge within Slack's 3 s.
+const pushTimeout = 2 * time.Second
+
+// push stores the event if the record named by requires, if any, exists.
+func (b *Bot) push(ctx context.Context, e Event, requires string) error {
+	data, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, pushTimeout)
+	defer cancel()
+	stored, err := b.Store.Push(ctx, store.Item{Thread: e.inbox(), ID: e.ID, Data: data, Requires: requires})
+	if stored && b.isStop(e) {
+		b.claims.checkNow()
+	}
+	return err
+}
+
+// decodeEvents reads an inbox. An unreadable item becomes an event of no kind,
+// which is skipped, so that it cannot block its thread.
+func decodeEvents(items [][]byte) []Event {
+	events := make([]Event, len(items))
+	for i, item := range items {
+		if json.Unmarshal(item, &events[i]) != nil {
+			events[i] = Event{}
+		}
+	}
+	return events
+}

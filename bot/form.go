@@ -1,0 +1,60 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/internal/words"
+)
+
+// A Form is a modal that somebody submitted.
+type Form struct {
+	ID       string // the view's
+	Name     string // its callback_id
+	Metadata string // its private_metadata
+	User     User
+	Lang     words.Lang
+	Text     map[string]string   // what was typed, by block id
+	Chosen   map[string][]string // what was picked, by block id
+}
+
+// submit saves a form on the spot. Any failure is shown inside the modal, which
+// stays open, so that nothing typed is lost.
+func (b *Bot) submit(ctx context.Context, p *payload) *slack.ViewSubmissionResponse {
+	ctx, cancel := context.WithTimeout(ctx, pushTimeout)
+	defer cancel()
+	f := Form{ID: p.View.ID, Name: p.View.Callback, Metadata: p.View.Metadata, Text: map[string]string{}, Chosen: map[string][]string{}}
+	for block, elements := range p.View.State.Values {
+		for _, element := range elements {
+			f.Text[block], f.Chosen[block] = element.Value, chosen(element)
+		}
+	}
+
+	var answer *slack.ViewSubmissionResponse
+	var err error
+	f.User, err = b.Admit(ctx, p.User.ID, "")
+	f.Lang = b.Lang(f.User, "")
+	if err == nil {
+		err = b.safely(func() (err error) {
+			answer, err = b.handler.Submit(ctx, f)
+			return err
+		})
+	}
+	if err == nil {
+		return answer
+	}
+	if _, explained := errors.AsType[*words.Error](err); !explained {
+		b.Log.Error("form not saved", "form", f.Name, "error", err)
+		err = words.NotSaved.Err()
+	}
+	if len(f.Text) == 0 { // there is no input to put the error under
+		return slack.NewUpdateViewSubmissionResponse(&slack.ModalViewRequest{Type: slack.VTModal, Title: Plain("weft"),
+			Blocks: slack.Blocks{BlockSet: []slack.Block{Section(Escape(words.Explain(err, f.Lang)))}}})
+	}
+	first := slices.Min(slices.Collect(maps.Keys(f.Text)))
+	return slack.NewErrorsViewSubmissionResponse(map[string]string{first: words.Explain(err, f.Lang)})
+}

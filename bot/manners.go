@@ -1,0 +1,95 @@
+package bot
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/internal/words"
+)
+
+// maxRun bounds the messages that one turn answers.
+const maxRun = 50
+
+// addressed reports whether a message wants an answer from weft.
+func (b *Bot) addressed(th *Thread, e Event) bool {
+	switch {
+	case e.BotID != "":
+		return false
+	case e.Mention:
+		return true
+	case th.Muted:
+		return false
+	case th.Attentive:
+		return true
+	}
+	toAnother := strings.HasPrefix(e.Text, "<@")
+	return !th.Crowded && e.UserID == th.Partner && !toAnother
+}
+
+// overheard reports whether an event only adds to what weft knows of the thread.
+func (b *Bot) overheard(th *Thread, e Event) bool {
+	return e.Kind == "" || e.Kind == Changed || e.Kind == Said && !b.addressed(th, e)
+}
+
+// runLength says how many events from the head of the inbox make one turn: all
+// that is overheard, one person's run of messages, or else a single event.
+func (b *Bot) runLength(t *Turn, inbox []Event) int {
+	th, first := t.Thread, inbox[0]
+	n := 1
+	if b.overheard(th, first) {
+		for n < len(inbox) && b.overheard(th, inbox[n]) {
+			n++
+		}
+		return n
+	}
+	joins := func(e Event) bool {
+		return e.Kind == Said && e.BotID == "" && !b.isStop(e) && !b.handler.Alone(t, e)
+	}
+	if !joins(first) {
+		return 1
+	}
+	asked := *th
+	asked.Partner, asked.Crowded = first.UserID, false
+	for n < min(len(inbox), maxRun) && joins(inbox[n]) && b.addressed(&asked, inbox[n]) && (th.Attentive || inbox[n].UserID == first.UserID) {
+		n++
+	}
+	return n
+}
+
+// overhear keeps what people said to each other, and drops what they took back.
+func (t *Turn) overhear(ctx context.Context) error {
+	th := t.Thread
+	for _, e := range t.events {
+		switch {
+		case e.Kind == Changed:
+			// weft deletes its own drafts, which were never part of the history.
+			if e.BotID == "" || slices.ContainsFunc(th.Messages, func(m Message) bool { return m.TS == e.TS }) {
+				th.discard()
+				th.Failed = nil
+			}
+		case e.Kind == Said && t.known:
+			th.add(t.Bot.message(ctx, e))
+			th.Crowded = th.Crowded || e.BotID == ""
+		}
+	}
+	if !th.Crowded || th.Told || th.Muted || th.Partner == "" {
+		return nil
+	}
+	th.Told = true
+	_, err := Do(ctx, t, "told", func() (bool, error) {
+		notice := page{Content: Content{Text: words.WaitingForMention.In(th.Lang)}}
+		err := t.Bot.ephemeral(ctx, t.Channel, t.ThreadTS, th.Partner, notice)
+		return true, t.Bot.unlessFinal(err)
+	})
+	return err
+}
+
+// engage notes that the turn's principal is now talking with weft. In a thread
+// where people have been talking to each other, that takes a mention each time.
+func (t *Turn) engage() {
+	th := t.Thread
+	th.Crowded = th.Crowded || th.Partner != "" && th.Partner != t.User.ID && !th.Attentive
+	th.Partner, th.Lang = t.User.ID, t.Lang
+	t.known = true
+}

@@ -1,0 +1,44 @@
+package bot
+
+import (
+	"context"
+	"fmt"
+)
+
+// maxResponses is how often a response_url may be used.
+const maxResponses = 5
+
+// Whisper shows content to the turn's principal alone, once per key.
+func (t *Turn) Whisper(ctx context.Context, key string, c Content) error {
+	for i, p := range c.pages() {
+		key := fmt.Sprintf("whisper/%s/%d", key, i)
+		if _, err := Do(ctx, t, key, func() (bool, error) { return true, t.whisper(ctx, key, p, false) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// whisper uses the first way that works: the response_url, which reaches places
+// that the bot is not in; an ephemeral message; a DM.
+func (t *Turn) whisper(ctx context.Context, key string, p page, replace bool) error {
+	b := t.Bot
+	if t.ResponseURL != "" && t.responses.Add(1) <= maxResponses {
+		err := b.respond(ctx, t.ResponseURL, response{Text: p.summary(), Blocks: p.blocks(), Replace: replace})
+		if err == nil {
+			return nil
+		}
+		b.Log.Warn("response not delivered", "turn", t.ID, "error", err)
+	}
+	if t.Channel != "" {
+		thread := t.ThreadTS
+		if thread == t.TS {
+			thread = "" // an ephemeral message is hidden in a thread that has no replies
+		}
+		if err := b.ephemeral(ctx, t.Channel, thread, t.User.ID, p); code(err) == "" {
+			return err
+		}
+	}
+	_, err := t.DM(ctx, key, t.User.ID, p.Content)
+	return err
+}

@@ -1,0 +1,243 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/store"
+)
+
+const (
+	// maxRetries is how many attempts a handler gets at an unexplained error.
+	maxRetries = 3
+	// maxAttempts also counts crashes and handovers. Past it, the turn itself
+	// is taken to be what kills its process.
+	maxAttempts = 12
+)
+
+// serve runs the next turn of a claimed thread. An error leaves it unfinished.
+func (b *Bot) serve(ctx context.Context, c *claim) error {
+	t, err := b.begin(ctx, c)
+	if err != nil {
+		return err
+	}
+	if b.overheard(t.Thread, t.events[0]) {
+		err = t.overhear(ctx)
+	} else {
+		err = t.answer(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return t.end(ctx)
+}
+
+// begin loads the thread and picks the turn's events, the same ones on every attempt.
+func (b *Bot) begin(ctx context.Context, c *claim) (*Turn, error) {
+	inbox := decodeEvents(c.Items)
+	first := inbox[0]
+	t := &Turn{Event: first, ID: Digest(c.Thread, first.ID), Bot: b, Thread: &Thread{}, Resumed: c.Attempt > 1, claim: c}
+	t.journal = &journal{store: b.Store, claim: &c.Claim, prefix: "turn/" + t.ID + "/", entries: map[string]json.RawMessage{}}
+	if t.Resumed {
+		if err := t.journal.load(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if !first.Private && first.ThreadTS != "" && (first.Kind != Said || first.TS != first.ThreadTS || first.Edited) {
+		th, _, err := store.Load[Thread](ctx, b.Store, threadKey(first.Channel, first.ThreadTS))
+		if t.known = err == nil; !t.known && !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+		th.Stale = th.Stale || !t.known
+		t.Thread = &th
+	}
+	var n int
+	if !t.journal.get("events", &n) {
+		n = b.runLength(t, inbox)
+		t.journal.stage("events", n)
+	}
+	t.events, t.Event = inbox[:n], inbox[n-1]
+	// What was deleted while it waited is not answered.
+	for _, later := range inbox[n:] {
+		if later.Deleted && n == 1 && !t.Resumed && first.Kind == Said && later.TS == first.TS {
+			t.events = []Event{{}}
+		}
+	}
+	t.done = n
+	return t, nil
+}
+
+// answer admits the principal, runs the handler and completes the reply.
+func (t *Turn) answer(ctx context.Context) error {
+	began := time.Now()
+	t.Reply = newReply(t)
+	err := t.admit(ctx)
+	if _, refused := errors.AsType[*words.Error](err); refused {
+		return t.refuse(ctx, err)
+	}
+	if err == nil {
+		err = t.handle(ctx)
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+
+	outcome := "done"
+	if stop, ok := errors.AsType[*stopped](err); ok {
+		outcome, t.Thread.StoppedBy = "stopped", stop.event
+		t.Reply.SetBlocks(Note(words.Stopped.In(t.Lang, Escape(stop.by.Name))))
+	} else if err != nil {
+		if _, explained := errors.AsType[*words.Error](err); !explained && t.claim.Attempt < maxRetries {
+			return err
+		}
+		outcome = "failed"
+		t.fail(err)
+	}
+	if err := t.Reply.finish(ctx); err != nil {
+		return err
+	}
+	t.Bot.Metrics.Turns.WithLabelValues(outcome).Inc()
+	t.Bot.Metrics.TurnSeconds.Observe(time.Since(began).Seconds())
+	return nil
+}
+
+// admit sets the turn's principal and language. Of several people in one turn,
+// those who may not use weft are only overheard.
+func (t *Turn) admit(ctx context.Context) (err error) {
+	b := t.Bot
+	for _, e := range slices.Backward(t.events) {
+		t.Event = e
+		t.User, err = b.admit(ctx, e)
+		if _, refused := errors.AsType[*words.Error](err); !refused {
+			break
+		}
+	}
+	t.Lang = b.Lang(t.User, "")
+	if b.Settings.Language == "" {
+		t.Lang = cmp.Or(t.Thread.Lang, t.Lang)
+		// A command is English whoever types it.
+		if written := b.Lang(t.User, t.Text); written == words.Chinese || t.Kind == Said && !b.handler.Alone(t, t.Event) && len(b.Bare(t.Text)) > shortReply {
+			t.Lang = written
+		}
+	}
+	return err
+}
+
+// shortReply is the length up to which a message, such as "ok" or "keep 1,4", says nothing of its writer's language.
+const shortReply = 16
+
+// refuse tells a person, privately, why weft will not serve them.
+func (t *Turn) refuse(ctx context.Context, why error) error {
+	if t.Kind == Said && !t.Mention || t.Kind == Home || t.Kind == Alert || t.User.Gone {
+		return nil
+	}
+	t.Reply.Privately()
+	t.Reply.SetText(words.Explain(why, t.Lang))
+	return t.Reply.finish(ctx)
+}
+
+// handle runs the handler while the reply follows it and the inbox is watched for a stop.
+func (t *Turn) handle(ctx context.Context) error {
+	b := t.Bot
+	switch {
+	case t.claim.Attempt > maxAttempts:
+		return words.KeptCrashing.Err()
+	case b.isStop(t.Event):
+		t.afterStop()
+		return nil
+	case t.Kind == Click && t.Action == retryAction && !t.retry():
+		return nil
+	}
+	for _, e := range t.events {
+		if e.Kind == Said || e.Kind == Alert {
+			t.Said = append(t.Said, b.message(ctx, e))
+		}
+	}
+	if t.Kind == Said {
+		t.engage()
+	}
+
+	t.running, t.stop = context.WithCancelCause(ctx)
+	defer t.stop(nil)
+	t.claim.watch(t)
+	defer t.claim.watch(nil)
+	defer t.Reply.follow(ctx)()
+	err := b.safely(func() error { return b.handler.Serve(t.running, t) })
+	if err != nil && t.running.Err() != nil {
+		return context.Cause(t.running)
+	}
+	return err
+}
+
+// retry turns a click on Retry into the turn that failed, with the clicker as its principal.
+func (t *Turn) retry() bool {
+	failed := t.Thread.Failed
+	if failed == nil || failed.Turn != t.Value {
+		t.Reply.Privately()
+		t.Reply.SetText(words.NothingToRetry.In(t.Lang))
+		return false
+	}
+	t.Reply.replace(t.TS)
+	t.Thread.Failed = nil
+	t.events, t.Event = failed.Events, failed.Events[len(failed.Events)-1]
+	t.UserID = t.User.ID
+	return true
+}
+
+// fail makes the reply a readable error, which can be retried where a thread remembers it.
+func (t *Turn) fail(err error) {
+	t.Bot.Log.Error("turn failed", "turn", t.ID, "thread", t.claim.Thread, "error", logSafe(err))
+	if _, explained := errors.AsType[*words.Error](err); !explained {
+		err = words.Unexpected.Err(t.ID)
+	}
+	content := Content{Text: ":warning: " + words.Explain(err, t.Lang)}
+	if !t.Private && t.ThreadTS != "" {
+		t.known, t.Thread.Failed = true, &failure{t.ID, t.events}
+		content.Blocks = []slack.Block{Buttons(Button(words.Retry.In(t.Lang), retryAction, t.ID))}
+	}
+	t.Reply.Set(content)
+	t.Reply.failed = true
+}
+
+// logSafe leaves out a catalog error's arguments, which may quote what people wrote.
+func logSafe(err error) string {
+	if e, ok := errors.AsType[*words.Error](err); ok {
+		return e.Phrase.En
+	}
+	return err.Error()
+}
+
+// end saves the thread, erases the journal and lets go of the claim, all at once.
+func (t *Turn) end(ctx context.Context) error {
+	writes := append(t.journal.erase(), t.writes...)
+	key := threadKey(t.Channel, t.ThreadTS)
+	switch {
+	case t.Private || t.ThreadTS == "":
+	case t.forget:
+		writes = append(writes, store.Delete(key))
+	case t.known || len(t.posted) > 0:
+		t.Thread.add(slices.Concat(t.Said, t.posted)...)
+		writes = append(writes, store.Put(key, t.Thread, threadTTL))
+	}
+	return t.Bot.Store.Commit(ctx, store.Batch{Writes: writes, Claim: &t.claim.Claim, Release: true, Done: t.done})
+}
+
+// safely keeps a panic in one turn from ending every other.
+func (b *Bot) safely(fn func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			b.Log.Error("panic", "panic", p, "stack", string(debug.Stack()))
+			err = fmt.Errorf("panic: %v", p)
+		}
+	}()
+	return fn()
+}

@@ -1,0 +1,187 @@
+package bot
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+)
+
+// The sockets are read here rather than by slack-go's socketmode, which closes
+// a connection before it has redialled, hides why Slack ended it, and drops an
+// event that holds a block element it does not know.
+
+const (
+	// socketsPerReplica is two so that a refresh of one leaves no gap.
+	socketsPerReplica = 2
+	// maxFrame is far above Slack's largest payload, a 250 kB view.
+	maxFrame = 4 << 20
+	// maxAck is the size from which Slack discards an acknowledgement, which must also fit one frame.
+	maxAck = 20 << 10
+)
+
+// An envelope is one Socket Mode frame.
+type envelope struct {
+	Type        string  `json:"type"`
+	ID          string  `json:"envelope_id"`
+	Reason      string  `json:"reason"`
+	Connections int     `json:"num_connections"`
+	Payload     payload `json:"payload"`
+}
+
+// A socket is one connection.
+type socket struct {
+	conn      *websocket.Conn
+	writing   sync.Mutex
+	accepting sync.WaitGroup
+}
+
+// sockets is the set of connections that Slack has greeted.
+type sockets struct {
+	sync.Mutex
+	open []*socket
+}
+
+func (s *sockets) count() int {
+	s.Lock()
+	defer s.Unlock()
+	return len(s.open)
+}
+
+func (b *Bot) track(s *socket, open bool) {
+	b.sockets.Lock()
+	defer b.sockets.Unlock()
+	b.sockets.open = slices.DeleteFunc(b.sockets.open, func(other *socket) bool { return other == s })
+	if open {
+		b.sockets.open = append(b.sockets.open, s)
+	}
+	b.Metrics.Sockets.Set(float64(len(b.sockets.open)))
+}
+
+// Reconnect replaces this replica's sockets.
+func (b *Bot) Reconnect() {
+	b.sockets.Lock()
+	defer b.sockets.Unlock()
+	for _, s := range b.sockets.open {
+		s.conn.Close()
+	}
+}
+
+// listen keeps one socket open until ctx ends or the app token is refused.
+func (b *Bot) listen(ctx context.Context) error {
+	for failures := 0; ctx.Err() == nil; {
+		greeted, err := b.connect(ctx)
+		switch code(err) {
+		case "invalid_auth", "not_authed", "account_inactive", "token_revoked", "missing_scope", "not_allowed_token_type":
+			return fmt.Errorf("SLACK_APP_TOKEN was refused (%w): generate one with the scope connections:write on your Slack app's Basic Information page", err)
+		}
+		if greeted {
+			failures = 0
+		}
+		if err != nil && ctx.Err() == nil {
+			b.Log.Warn("socket closed", "error", err)
+			failures++
+			_ = pause(ctx, backoff(failures))
+		}
+	}
+	return nil
+}
+
+// connect reads one connection to its end, which is no error if Slack planned it.
+func (b *Bot) connect(ctx context.Context) (greeted bool, _ error) {
+	_, address, err := b.Slack.StartSocketModeContext(ctx)
+	if err != nil {
+		return false, err
+	}
+	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: callTimeout, WriteBufferSize: maxAck}
+	conn, _, err := dialer.DialContext(ctx, address, nil) //nolint:bodyclose // gorilla's body needs no closing
+	if err != nil {
+		return false, err
+	}
+	s := &socket{conn: conn}
+	defer conn.Close()
+	defer s.accepting.Wait() // what has been read is still acknowledged
+	defer b.track(s, false)
+	defer context.AfterFunc(ctx, func() { _ = conn.NetConn().SetReadDeadline(time.Now()) })()
+
+	heard := func() error {
+		if err := conn.SetReadDeadline(time.Now().Add(b.Settings.SocketSilence)); err != nil {
+			return err
+		}
+		return ctx.Err()
+	}
+	pong := conn.PingHandler()
+	conn.SetPingHandler(func(data string) error { return errors.Join(heard(), pong(data)) })
+	conn.SetReadLimit(maxFrame)
+	for {
+		if err := heard(); err != nil {
+			return greeted, err
+		}
+		_, frame, err := conn.ReadMessage()
+		if err != nil {
+			return greeted, err
+		}
+		// A field of an unexpected type is left empty, and the rest is still read.
+		var env envelope
+		if err := json.Unmarshal(frame, &env); err != nil {
+			b.Log.Warn("frame partly unreadable", "type", env.Type, "error", err)
+		}
+		switch env.Type {
+		case "hello":
+			greeted = true
+			b.track(s, true)
+			b.noteConnections(env.Connections)
+		case "disconnect":
+			if env.Reason == "warning" || env.Reason == "refresh_requested" {
+				return greeted, nil
+			}
+			return false, fmt.Errorf("disconnected by Slack: %s", env.Reason)
+		default:
+			s.accepting.Go(func() { b.acknowledge(s, &env) })
+		}
+	}
+}
+
+// noteConnections reports sockets that are not this replica's. Slack gives each
+// event to one of them, so a forgotten process makes a share of events vanish.
+func (b *Bot) noteConnections(n int) {
+	b.Metrics.AppSockets.Set(float64(n))
+	if n > socketsPerReplica {
+		b.Log.Warn("this Slack app has more sockets than this replica opens; unless they belong to replicas on the same store, another process is taking a share of the events",
+			"sockets", n, "per_replica", socketsPerReplica)
+	}
+}
+
+// acknowledge accepts an envelope and, if that worked, tells Slack.
+func (b *Bot) acknowledge(s *socket, env *envelope) {
+	answer, err := b.accept(b.alive, env)
+	if err != nil {
+		b.Metrics.Unsaved.Inc()
+		b.Log.Error("event not saved; Slack will send it again", "error", err)
+		return
+	}
+	if env.ID == "" || b.alive.Err() != nil {
+		return
+	}
+	type ack struct {
+		ID      string `json:"envelope_id"`
+		Payload any    `json:"payload,omitempty"`
+	}
+	frame, err := json.Marshal(ack{env.ID, answer})
+	if err != nil || len(frame) >= maxAck {
+		b.Log.Error("answer does not fit an acknowledgement", "bytes", len(frame), "error", err)
+		frame, _ = json.Marshal(ack{ID: env.ID})
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	_ = s.conn.SetWriteDeadline(time.Now().Add(callTimeout))
+	if err := s.conn.WriteMessage(websocket.TextMessage, frame); err != nil {
+		b.Log.Warn("acknowledgement not sent", "error", err)
+	}
+}

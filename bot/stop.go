@@ -1,0 +1,59 @@
+package bot
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/internal/words"
+)
+
+// The actions of the bot's own buttons.
+const (
+	stopAction  = "weft.stop"
+	retryAction = "weft.retry"
+)
+
+// StopWords are the messages that stop the running turn of their thread.
+var StopWords = []string{"stop", "停止", "停"}
+
+// A stopped is the cause of a turn's end when somebody stops it.
+type stopped struct {
+	event string
+	by    User
+}
+
+func (*stopped) Error() string { return "stopped" }
+
+func (b *Bot) isStop(e Event) bool {
+	if e.Kind == Click {
+		return e.Action == stopAction
+	}
+	return e.Kind == Said && e.BotID == "" && slices.Contains(StopWords, strings.ToLower(strings.Trim(b.Bare(e.Text), "/.!。！ ")))
+}
+
+// lookForStop stops the turn if the inbox, past its first from items, says to.
+func (b *Bot) lookForStop(t *Turn, from int) {
+	items, err := b.Store.Inbox(t.running, t.claim.Thread)
+	if err != nil || len(items) < from {
+		return
+	}
+	for _, e := range decodeEvents(items[from:]) {
+		// A bare "stop" from a bystander is meant for somebody else.
+		meant := e.Value == t.ID || e.Kind == Said && (e.Mention || e.UserID == t.User.ID)
+		if !b.isStop(e) || !meant {
+			continue
+		}
+		if u, err := b.admit(t.running, e); err == nil {
+			t.stop(&stopped{e.ID, u})
+			return
+		}
+	}
+}
+
+// afterStop answers a stop that has reached the head of the inbox, by when its work is done.
+func (t *Turn) afterStop() {
+	if t.Thread.StoppedBy != t.Event.ID {
+		t.Reply.Privately()
+		t.Reply.SetText(words.NothingToStop.In(t.Lang))
+	}
+}

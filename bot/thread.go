@@ -1,0 +1,173 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/weft/weft/internal/words"
+)
+
+const (
+	// threadTTL is how long an idle thread is remembered.
+	threadTTL = 30 * 24 * time.Hour
+	// maxHistoryBytes bounds a thread's record, above what a model's window holds.
+	maxHistoryBytes = 1 << 20
+	// maxRead bounds one reading of a thread or channel, in messages.
+	maxRead = 20_000
+)
+
+func threadKey(channel, ts string) string { return "thread/" + channel + "/" + ts }
+
+// A Thread is what weft remembers of a thread that it was asked into. A handler
+// may change it, and the change is saved when the turn ends.
+type Thread struct {
+	// Summary and Messages are a cache of the conversation before this turn.
+	// Summary stands for what is older than Messages.
+	Summary  string    `json:"summary,omitempty"`
+	Messages []Message `json:"messages,omitempty"`
+	Stale    bool      `json:"stale,omitempty"` // the cache must be rebuilt from Slack
+
+	Partner string `json:"partner,omitempty"` // who last addressed weft
+	Crowded bool   `json:"crowded,omitempty"` // people are talking to each other
+	Told    bool   `json:"told,omitempty"`    // weft has said that it now waits for a mention
+	Muted   bool   `json:"muted,omitempty"`
+	// Attentive threads need no mention from anyone, and several people's
+	// messages may share a turn.
+	Attentive bool       `json:"attentive,omitempty"`
+	Lang      words.Lang `json:"lang,omitempty"`
+
+	StoppedBy string   `json:"stopped_by,omitempty"` // the event that last stopped a turn
+	Failed    *failure `json:"failed,omitempty"`
+
+	Memos map[string]json.RawMessage `json:"memos,omitempty"`
+}
+
+// A failure is the last turn that failed, kept for its Retry button.
+type failure struct {
+	Turn   string  `json:"turn"`
+	Events []Event `json:"events"`
+}
+
+// A Message is one entry of a conversation, in readable text.
+type Message struct {
+	TS     string `json:"ts,omitempty"`
+	UserID string `json:"user,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Text   string `json:"text"`
+	Files  []File `json:"files,omitempty"`
+	Own    bool   `json:"own,omitempty"` // written by weft
+	Bot    bool   `json:"bot,omitempty"` // written by another bot
+}
+
+// Memo returns what a handler noted about the thread under key, or the zero value.
+func Memo[T any](t *Thread, key string) (v T) {
+	_ = json.Unmarshal(t.Memos[key], &v) // a memo is a cache, which may be absent
+	return v
+}
+
+// SetMemo notes something about the thread for as long as it is remembered.
+// It is not safe for concurrent use.
+func (t *Thread) SetMemo(key string, v any) {
+	if t.Memos == nil {
+		t.Memos = map[string]json.RawMessage{}
+	}
+	t.Memos[key], _ = json.Marshal(v)
+}
+
+func (t *Thread) discard() { t.Summary, t.Messages, t.Stale = "", nil, true }
+
+// add appends the messages that are new. Past the size limit the oldest go,
+// except the first, which says what the thread is about.
+func (t *Thread) add(messages ...Message) {
+	if t.Stale {
+		return
+	}
+	for _, m := range messages {
+		if m.TS == "" || !slices.ContainsFunc(t.Messages, func(old Message) bool { return old.TS == m.TS }) {
+			t.Messages = append(t.Messages, m)
+		}
+	}
+	size := 0
+	for i := len(t.Messages) - 1; i > 0; i-- {
+		if size += len(t.Messages[i].Text); size > maxHistoryBytes {
+			t.Messages = slices.Delete(t.Messages, 1, i+1)
+			break
+		}
+	}
+}
+
+func (b *Bot) message(ctx context.Context, e Event) Message {
+	m := Message{TS: e.TS, UserID: e.UserID, Text: b.Readable(ctx, e.Text), Files: e.Files, Bot: e.BotID != ""}
+	if m.Bot {
+		m.Name = cmp.Or(e.BotName, e.BotID)
+	} else {
+		m.Name = b.Name(ctx, e.UserID)
+	}
+	return m
+}
+
+// ReadThread reads a thread from Slack, oldest first. Whether the reader may
+// see it is for the caller to check.
+func (b *Bot) ReadThread(ctx context.Context, channel, ts string) ([]Message, error) {
+	found, err := b.read(ctx, "conversations.replies", url.Values{"channel": {channel}, "ts": {ts}}, maxRead)
+	return b.messages(ctx, found), err
+}
+
+// ReadChannel reads up to limit of a channel's newest messages between two
+// times, without their replies, oldest first. A zero time is no bound.
+func (b *Bot) ReadChannel(ctx context.Context, channel string, from, to time.Time, limit int) ([]Message, error) {
+	args := url.Values{"channel": {channel}}
+	if !from.IsZero() {
+		args.Set("oldest", stamp(from))
+	}
+	if !to.IsZero() {
+		args.Set("latest", stamp(to))
+	}
+	found, err := b.read(ctx, "conversations.history", args, limit)
+	return b.messages(ctx, found), err
+}
+
+func stamp(t time.Time) string { return fmt.Sprintf("%d.%06d", t.Unix(), t.Nanosecond()/1000) }
+
+// read pages through messages, and returns them oldest first.
+func (b *Bot) read(ctx context.Context, method string, args url.Values, limit int) (all []wireMessage, _ error) {
+	args.Set("limit", fmt.Sprint(min(limit, 999)))
+	args.Set("include_all_metadata", "true")
+	for len(all) < limit {
+		r, err := b.insist(ctx, method, args)
+		if err != nil {
+			return nil, err
+		}
+		if all = append(all, r.Messages...); r.Page.Next == "" {
+			break
+		}
+		args.Set("cursor", r.Page.Next)
+	}
+	all = all[:min(len(all), limit)]
+	slices.SortFunc(all, func(a, b wireMessage) int { return cmp.Compare(a.TS, b.TS) })
+	return slices.CompactFunc(all, func(a, b wireMessage) bool { return a.TS == b.TS }), nil // a root may come with every page
+}
+
+func (b *Bot) messages(ctx context.Context, found []wireMessage) []Message {
+	found = slices.DeleteFunc(found, func(m wireMessage) bool { return !m.spoken() })
+	messages := make([]Message, len(found))
+	var g errgroup.Group
+	g.SetLimit(8) // each new name is a call to Slack
+	for i := range found {
+		g.Go(func() error {
+			messages[i] = b.message(ctx, found[i].event(""))
+			messages[i].Own = b.wrote(&found[i])
+			messages[i].Bot = messages[i].Bot && !messages[i].Own
+			return nil
+		})
+	}
+	_ = g.Wait()
+	return messages
+}

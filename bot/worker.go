@@ -1,0 +1,193 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/weft/weft/store"
+)
+
+// Why a turn's context ends, besides store.ErrClaimLost and a stopped.
+var (
+	errAborted  = errors.New("aborted")
+	errHandover = errors.New("shutting down")
+)
+
+const claimBatch = 64
+
+// A claim is a thread that this replica owns.
+type claim struct {
+	store.Claim
+	cancel context.CancelCauseFunc // ends all work on the thread
+
+	mu      sync.Mutex
+	expires time.Time // when to stop acting as the owner, safely before the store agrees
+	seen    int       // how much of the inbox has been checked for a stop
+	turn    *Turn     // while its handler runs
+}
+
+// held returns an error unless the thread is surely still ours. It is checked
+// right before each message, because a frozen process wakes with no warning.
+func (c *claim) held() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Now().After(c.expires) {
+		c.cancel(store.ErrClaimLost)
+		return store.ErrClaimLost
+	}
+	return nil
+}
+
+// watch names the turn that a stop in the inbox would end.
+func (c *claim) watch(t *Turn) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.turn = t; t != nil {
+		c.seen = t.done
+	}
+}
+
+// claims is the set that one loop keeps alive.
+type claims struct {
+	mu    sync.Mutex
+	held  map[*claim]struct{}
+	check chan struct{}
+}
+
+func (cs *claims) set(c *claim, held bool) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	if cs.held == nil {
+		cs.held = map[*claim]struct{}{}
+	}
+	if delete(cs.held, c); held {
+		cs.held[c] = struct{}{}
+	}
+}
+
+func (cs *claims) all() []*claim {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	return slices.Collect(maps.Keys(cs.held))
+}
+
+func (cs *claims) checkNow() {
+	select {
+	case cs.check <- struct{}{}:
+	default:
+	}
+}
+
+// work claims threads and runs their turns until ctx ends and those are over.
+func (b *Bot) work(ctx context.Context) {
+	turns, handOver := context.WithCancelCause(b.alive)
+	keeping, stopKeeping := context.WithCancel(b.alive)
+	var running, keeper sync.WaitGroup
+	keeper.Go(func() { b.keep(keeping) })
+
+	slots := semaphore.NewWeighted(int64(b.Settings.MaxTurns))
+	for failures := 0; slots.Acquire(ctx, 1) == nil; {
+		free := int64(1)
+		for free < claimBatch && slots.TryAcquire(1) {
+			free++
+		}
+		found, err := b.Store.Claim(ctx, int(free))
+		slots.Release(free - int64(len(found)))
+		for _, sc := range found {
+			running.Go(func() {
+				defer slots.Release(1)
+				b.own(turns, sc)
+			})
+		}
+		if err == nil {
+			failures = 0
+		} else if ctx.Err() == nil {
+			b.Log.Error("cannot claim work", "error", err)
+			failures++
+			_ = pause(ctx, min(backoff(failures), time.Second))
+		}
+	}
+
+	grace := time.AfterFunc(b.Settings.ShutdownGrace, func() { handOver(errHandover) })
+	running.Wait()
+	grace.Stop()
+	handOver(nil)
+	stopKeeping()
+	keeper.Wait()
+}
+
+// own runs one turn of a claimed thread. A turn that does not end is given
+// back, to be resumed by whoever claims the thread next.
+func (b *Bot) own(ctx context.Context, sc store.Claim) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	c := &claim{Claim: sc, cancel: cancel, expires: b.safeUntil(time.Now())}
+	b.claims.set(c, true)
+	defer b.claims.set(c, false)
+
+	err := b.safely(func() error { return b.serve(ctx, c) })
+	if err == nil || b.alive.Err() != nil {
+		return
+	}
+	b.Metrics.Turns.WithLabelValues("retried").Inc()
+	b.Log.Warn("turn will be resumed", "thread", c.Thread, "attempt", c.Attempt, "error", err)
+	_ = pause(ctx, backoff(c.Attempt))
+	ctx, done := context.WithTimeout(b.alive, pushTimeout)
+	defer done()
+	_ = b.Store.Commit(ctx, store.Batch{Claim: &c.Claim, Release: true}) // or else it lapses
+}
+
+func (b *Bot) safeUntil(renewed time.Time) time.Time { return renewed.Add(b.Lease * 3 / 4) }
+
+// keep renews every claim, cancels those it cannot, and passes on stops.
+func (b *Bot) keep(ctx context.Context) {
+	tick := time.NewTicker(min(b.Lease/8, time.Second))
+	defer tick.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick.C:
+		case <-b.claims.check:
+		}
+		if held := b.claims.all(); len(held) > 0 {
+			b.renew(ctx, held)
+		}
+	}
+}
+
+func (b *Bot) renew(ctx context.Context, held []*claim) {
+	ctx, cancel := context.WithTimeout(ctx, b.Lease/2)
+	defer cancel()
+	plain := make([]store.Claim, len(held))
+	for i, c := range held {
+		plain[i] = c.Claim
+	}
+	began := time.Now()
+	lengths, err := b.Store.Renew(ctx, plain)
+	for i, c := range held {
+		switch {
+		case err != nil:
+			_ = c.held()
+		case lengths[i] == store.Lost:
+			c.cancel(store.ErrClaimLost)
+		default:
+			c.mu.Lock()
+			c.expires = b.safeUntil(began)
+			t, seen := c.turn, c.seen
+			if t != nil {
+				c.seen = lengths[i]
+			}
+			c.mu.Unlock()
+			if t != nil && lengths[i] > seen {
+				go b.lookForStop(t, seen)
+			}
+		}
+	}
+}
