@@ -1,0 +1,185 @@
+package tools
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"image/png"
+	"net/http"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/weft/weft/internal/tools/toolstest"
+	"github.com/weft/weft/internal/words"
+)
+
+// loki stands in for Loki, with the response shapes of its HTTP API. Only the
+// failing service has logs, and its errors are all in the last hour.
+func loki(t testing.TB) Backend {
+	return Backend{URL: serveHTTP(t, func(w http.ResponseWriter, r *http.Request) {
+		query, now := r.FormValue("query"), time.Now()
+		at, _ := time.Parse(time.RFC3339, r.FormValue("time"))
+		line := func(ago time.Duration, text string) []string {
+			return []string{strconv.FormatInt(now.Add(-ago).UnixNano(), 10), text}
+		}
+		stream := func(pod string, lines ...[]string) map[string]any {
+			return map[string]any{"stream": map[string]string{"service_name": toolstest.Failing, "pod": pod}, "values": lines}
+		}
+		var data any = map[string]any{"resultType": "vector", "result": []any{}}
+		switch {
+		case strings.Count(query, "{") != strings.Count(query, "}"):
+			http.Error(w, "parse error at line 1, col 9: syntax error: unexpected $end", http.StatusBadRequest)
+			return
+		case r.URL.Path == "/loki/api/v1/labels":
+			data = []string{"pod", "service_name"}
+		case !strings.Contains(query, toolstest.Failing) || strings.Contains(query, "deadlock"):
+		case r.URL.Path == "/loki/api/v1/query" && now.Sub(at) < time.Hour:
+			data = map[string]any{"resultType": "vector", "result": []any{map[string]any{"metric": map[string]any{}, "value": []any{at.Unix(), "1920"}}}}
+		case r.URL.Path == "/loki/api/v1/query_range":
+			data = map[string]any{"resultType": "streams", "result": []any{
+				stream("a", line(21*time.Minute, "ERROR charge 8812 failed: gateway timeout"), line(25*time.Minute, "ERROR <script>alert(1)</script> dial postgres://app:hunter22@db/pay")),
+				stream("b", line(22*time.Minute, "ERROR charge 1045 failed: gateway timeout"), line(23*time.Minute, "error: POST /pay 502"), line(24*time.Minute, "error: POST /pay 429")),
+			}}
+		}
+		if err := json.NewEncoder(w).Encode(map[string]any{"status": "success", "data": data}); err != nil {
+			t.Error(err)
+		}
+	})}
+}
+
+func shop(t testing.TB) Settings {
+	backends := toolstest.Start(t)
+	return Settings{Prometheus: Backend{URL: backends.Prometheus}, Alertmanager: Backend{URL: backends.Alertmanager}, Loki: loki(t)}
+}
+
+func TestOnARealPrometheusAndAlertmanager(t *testing.T) {
+	t.Parallel()
+	settings := shop(t)
+	b := open(t, settings)
+
+	for _, c := range []struct {
+		name, tool, args string
+		want             []string
+	}{
+		{"the slowest is first", "service_stats", `{}`, []string{"metric\ncheckout |", "legacy | 3600 | n/a | 200 | n/a |"}},
+		{"the most failing is first", "service_stats", `{"sort": "errors", "limit": 1}`, []string{"metric\npayments |", "[5 more of 6 not shown]"}},
+		{"two conventions count once, in ms", "service_stats", `{"contains": "SEARCH"}`, []string{"search | 18000 | 0 | 250 |", "!checkout"}},
+		{"before the faults", "service_stats", `{"end": "-1h"}`, []string{"metric\nsearch |"}},
+		{"before any data", "service_stats", `{"end": "2d ago"}`, []string{"not a sign of health"}},
+		{"metric names", "metrics_discover", `{"contains": "process_"}`, []string{"process_cpu_seconds_total", "!ALERTS"}},
+		{"label names", "metrics_discover", `{"selector": "ALERTS"}`, []string{"severity", "!instance"}},
+		{"label values", "metrics_discover", `{"label": "job", "selector": "up"}`, []string{"catalog", "!collector"}},
+		{"an instant", "metrics_query", `{"query": "up == 0"}`, []string{`job="mailer"} 0`, "!catalog"}},
+		{"a scalar", "metrics_query", `{"query": "6 * 7"}`, []string{"{} 42"}},
+		{"a range", "metrics_query", `{"query": "up{job=\"mailer\"}", "window": "2h"}`, []string{"min 0, mean 0.9", "max 1"}},
+		{"many series", "metrics_query", `{"query": "{job!=\"\"}"}`, []string{"not shown]"}},
+		{"nothing to draw", "metrics_chart", `{"query": "absent_metric"}`, []string{"No data", "nothing to draw"}},
+		{"alerts", "alerts", `{}`, []string{"above one second\n\nWindow", `HighErrorRate{job="payments", severity="critical"} from`}},
+		{"a resolved alert", "alerts", `{"contains": "Payments"}`, []string{"None that match, of 1", "HighErrorRate", "!HighLatency"}},
+		{"a short alert in a long window", "alerts", `{"window": "7d"}`, []string{"HighErrorRate"}},
+		{"slow", "inspect_service", `{"service": "Checkout"}`, []string{"Latency [critical]", "times what it was", "Errors [ok]", "Logs [no data]", "Alerts that name the service: 1."}},
+		{"a spike that has ended", "inspect_service", `{"service": "payments"}`, []string{"Errors [critical]", "spiked to 40%", "Latency [ok]", "Logs [warning]", "gateway timeout [and 1 alike]", "Alerts [critical]"}},
+		{"healthy", "inspect_service", `{"service": "catalog"}`, []string{"OK: Traffic, Errors, Latency, Instances, Resources, Alerts. No data: Logs.", "!Warning", "!Critical"}},
+		{"healthy before the fault", "inspect_service", `{"service": "checkout", "window": "30m", "end": "-1h"}`, []string{"Latency [ok]", "Alerts [ok]"}},
+		{"stopped", "inspect_service", `{"service": "mailer"}`, []string{"Traffic [critical]", "None has been recorded since", "0 of 1 up"}},
+		{"silent all window", "inspect_service", `{"service": "mailer", "window": "8m"}`, []string{"Traffic [critical]", "Errors [no data]", "Latency [no data]"}},
+		{"no status label", "inspect_service", `{"service": "legacy"}`, []string{"Errors [no data]", "Instances [no data]", "Latency [ok]"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			result := call(t, b, c.tool, c.args)
+			has(t, result.Text, c.want...)
+			has(t, result.Evidence, "Prometheus, ", " UTC: ")
+		})
+	}
+
+	t.Run("mistakes go back to the model", func(t *testing.T) {
+		_, err := try(t, b, "metrics_query", `{"query": "sum(up"}`)
+		has(t, err, "400", "unclosed left parenthesis")
+		_, err = try(t, b, "inspect_service", `{"service": "chekout\"} or vector(1) #"}`)
+		has(t, err, "health is unknown", "checkout\n")
+		_, err = try(t, b, "metrics_discover", `{"label": "../../admin"}`)
+		has(t, err, "not a label name")
+	})
+
+	t.Run("the default window is the alert's", func(t *testing.T) {
+		tool := find(t, b, Want{Names: []string{"metrics"}, End: AroundAlert(time.Now().Add(-90 * time.Minute))}, "service_stats")
+		then, _ := tool.Run(t.Context(), json.RawMessage(`{}`))
+		has(t, then.Text, "around the alert", "metric\nsearch |")
+		now, _ := tool.Run(t.Context(), json.RawMessage(`{"end": "now"}`))
+		has(t, now.Text, "!around the alert", "metric\ncheckout |")
+	})
+
+	t.Run("the operator's own metric", func(t *testing.T) {
+		own := settings
+		own.ServiceMetric, own.ServiceLabel, own.ServiceErrors = "http_server_requests_seconds", "application", `status="200"`
+		has(t, call(t, open(t, own), "service_stats", `{}`).Text, "search | 18000 | 100 | 250 | n/a | http_server_requests_seconds")
+	})
+
+	t.Run("a chart", func(t *testing.T) {
+		result := call(t, b, "metrics_chart", `{"query": "sum by (job) (rate(http_server_request_duration_seconds_count[2m]))", "title": "Requests / second"}`)
+		if len(result.Files) != 1 || result.Files[0].Name != "requests-second.png" {
+			t.Fatalf("no chart: %s", result.Text)
+		}
+		if _, err := png.Decode(bytes.NewReader(result.Files[0].Data)); err != nil {
+			t.Error(err)
+		}
+		for _, odd := range []string{"vector(0)", "-up", "1 / up", "up * 1e18", "up / 1e12"} {
+			has(t, call(t, b, "metrics_chart", fmt.Sprintf(`{"query": %q, "title": "在线"}`, odd)).Text, "chart.png")
+		}
+	})
+
+	t.Run("the report", func(t *testing.T) {
+		result, err := find(t, b, Want{Names: []string{"inspection"}, Lang: words.Chinese}, "inspect_service").Run(t.Context(), json.RawMessage(`{"service": "payments"}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		has(t, string(result.Files[0].Data), "服务巡检报告", `<section class="critical">`, `src="data:image/svg`, "&lt;script&gt;",
+			"!<script", "!hunter22", "!http://", "!https://", "!%!")
+	})
+
+	t.Run("a dead backend is never ok", func(t *testing.T) {
+		broken := settings
+		broken.Alertmanager.URL, broken.Loki.URL = serveHTTP(t, http.NotFound), serveHTTP(t, http.NotFound)
+		b := open(t, broken)
+		has(t, call(t, b, "inspect_service", `{"service": "catalog"}`).Text, "Alerts [no data]: The check could not finish", "Logs [no data]", "Latency [ok]")
+		has(t, call(t, b, "alerts", `{}`).Text, "Unknown: Alertmanager answered 404", "HighErrorRate")
+	})
+
+	t.Run("one backend alone", func(t *testing.T) {
+		has(t, call(t, open(t, Settings{Prometheus: settings.Prometheus}), "alerts", `{}`).Text, "UTC):\nNone.", "HighErrorRate")
+		has(t, call(t, open(t, Settings{Alertmanager: settings.Alertmanager}), "alerts", `{}`).Text, "HighLatency", "PROMETHEUS_URL is not set")
+	})
+
+	t.Run("check", func(t *testing.T) {
+		has(t, b.Check(t.Context()), "services with request metrics: 6 <nil>", "alerts firing: 1 <nil>", settings.Loki.URL+" <nil>")
+	})
+}
+
+func TestLogs(t *testing.T) {
+	t.Parallel()
+	b := open(t, Settings{Loki: loki(t)})
+	has(t, call(t, b, "logs_discover", `{}`).Text, "service_name")
+	has(t, call(t, b, "logs_query", `{"query": "{service_name=\"payments\"}", "limit": 5}`).Text,
+		"8812 failed: gateway timeout [and 1 alike]\npayments", "502\n", "429\n", "app:[redacted]@db", "only the newest 5 lines")
+	has(t, call(t, b, "logs_query", `{"query": "sum(count_over_time({service_name=\"payments\"}[1h]))"}`).Text, "{} 1920")
+	has(t, call(t, b, "logs_query", `{"query": "{service_name=\"other\"}"}`).Text, "No data")
+	_, err := try(t, b, "logs_query", `{"query": "{service"}`)
+	has(t, err, "syntax error")
+}
+
+func BenchmarkTelemetry(b *testing.B) {
+	box := open(b, shop(b))
+	for _, c := range [][2]string{
+		{"service_stats", `{}`},
+		{"inspect_service", `{"service": "payments"}`},
+		{"metrics_chart", `{"query": "rate(process_cpu_seconds_total[2m])"}`},
+	} {
+		b.Run(c[0], func(b *testing.B) {
+			for b.Loop() {
+				call(b, box, c[0], c[1])
+			}
+		})
+	}
+}
