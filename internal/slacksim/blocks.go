@@ -35,6 +35,7 @@ type Block struct {
 	Value          string   `json:"value,omitempty"`
 	URL            string   `json:"url,omitempty"`
 	Style          any      `json:"style,omitempty"` // a name on a button, an object in rich text
+	Confirm        *Block   `json:"confirm,omitempty"`
 	Placeholder    Text     `json:"placeholder,omitzero"`
 	Options        []Option `json:"options,omitempty"`
 	InitialOption  *Option  `json:"initial_option,omitempty"`

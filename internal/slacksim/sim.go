@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/weft/weft/internal/loopback"
 )
 
 // The app's credentials and identity.
@@ -177,7 +179,7 @@ func Start(appManifest []byte, opts Options) (*Sim, error) {
 	mux.HandleFunc("GET /files/{id}/{name}", s.serveDownload)
 	mux.HandleFunc("GET /signin", serveSignIn)
 	s.origin = "http://" + listener.Addr().String()
-	s.server = &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
+	s.server = &http.Server{Handler: loopback.API(mux, "https://api.slack.com"), ReadHeaderTimeout: time.Minute}
 	s.serving.Go(func() { _ = s.server.Serve(listener) }) // until Close
 	return s, nil
 }

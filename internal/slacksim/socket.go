@@ -48,7 +48,7 @@ func (s *Sim) connectionsOpen(args) (object, error) {
 }
 
 func (s *Sim) serveSocket(w http.ResponseWriter, r *http.Request) {
-	// slack-go names api.slack.com as its origin; the ticket is what admits it.
+	// slack-go names api.slack.com as its origin, and the server has refused all others.
 	upgrader := websocket.Upgrader{CheckOrigin: func(*http.Request) bool { return true }}
 	conn, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
