@@ -78,6 +78,7 @@ var methods = map[string]method{
 	"usergroups.users.list":        {(*Sim).groupUsers, "usergroups:read", 20},
 	"users.conversations":          {(*Sim).usersConversations, "", 50},
 	"users.info":                   {(*Sim).usersInfo, "users:read", 100},
+	"users.list":                   {(*Sim).usersList, "users:read", 20},
 	"views.open":                   {(*Sim).viewsOpen, "", 100},
 	"views.publish":                {(*Sim).viewsPublish, "", 100},
 	"views.push":                   {(*Sim).viewsPush, "", 100},

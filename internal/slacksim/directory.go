@@ -168,6 +168,20 @@ func (s *Sim) usersInfo(a args) (object, error) {
 	if !ok {
 		return nil, refuse("user_not_found")
 	}
+	return object{"user": s.wireUser(u, a)}, nil
+}
+
+func (s *Sim) usersList(a args) (object, error) {
+	var list []object
+	for _, id := range slices.Sorted(maps.Keys(s.users)) {
+		if u := s.users[id]; !u.Stranger {
+			list = append(list, s.wireUser(u, a))
+		}
+	}
+	return page(s, a, "members", list, 1000)
+}
+
+func (s *Sim) wireUser(u User, a args) object {
 	user := object{
 		"id": u.ID, "team_id": u.team(), "name": u.Name, "real_name": u.RealName, "tz": u.TimeZone,
 		"deleted": u.Deleted, "is_bot": u.BotID != "", "is_admin": u.Admin || u.Owner, "is_owner": u.Owner,
@@ -180,7 +194,7 @@ func (s *Sim) usersInfo(a args) (object, error) {
 	if a.flag("include_locale") {
 		user["locale"] = u.Locale
 	}
-	return object{"user": user}, nil
+	return user
 }
 
 func (s *Sim) botsInfo(a args) (object, error) {
