@@ -218,7 +218,12 @@ func (b *Box) guard(tool agent.Tool) agent.Tool {
 	return tool
 }
 
-func (b *Box) tidy(text string, tokens int) string { return agent.Clip(b.Redact(text), tokens) }
+func (b *Box) tidy(text string, tokens int) string {
+	// Searching megabytes for secrets takes seconds, so cut twice. The second cut
+	// drops the edges of the first, where half a secret may have been left.
+	const margin = 8
+	return agent.Clip(b.Redact(agent.Clip(text, margin*tokens)), tokens)
+}
 
 // Redact hides the configured secrets in text, and whatever else looks like one.
 func (b *Box) Redact(text string) string {

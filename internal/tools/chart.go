@@ -77,16 +77,19 @@ func (c chart) draw(format string, width, height int) ([]byte, error) {
 	if floor == 0 {
 		opt.YAxis[0].Min = &floor
 	}
-	if c.title != "" {
-		opt.Title = charts.TitleOption{
-			Text: ellipsis(c.title, 90), FontStyle: charts.NewFontStyleWithSize(14),
-			Subtext: c.window.String(), SubtextFontStyle: charts.FontStyle{FontSize: 10, FontColor: charts.ColorGray},
-		}
-	}
-	opt.Legend = charts.LegendOption{Show: new(names[0] != ""), SeriesNames: names, Symbol: charts.SymbolSquare, Offset: charts.OffsetStr{Top: charts.PositionBottom}}
+	small := charts.FontStyle{FontSize: 10, FontColor: charts.ColorFromHex("#5b6675")}
+	opt.XAxis.LabelFontStyle, opt.YAxis[0].LabelFontStyle = small, small
+	opt.Legend = charts.LegendOption{Show: new(names[0] != ""), SeriesNames: names, FontStyle: small, Symbol: charts.SymbolSquare, Offset: charts.OffsetStr{Top: charts.PositionBottom}}
 	painter := charts.NewPainter(charts.PainterOptions{OutputFormat: format, Width: width, Height: height})
+	if c.title != "" {
+		opt.Padding.Top = 76
+	}
 	if err := painter.LineChart(opt); err != nil {
 		return nil, err
+	}
+	if c.title != "" { // the library would centre the two lines on each other
+		painter.Text(ellipsis(c.title, 90), 20, 32, 0, charts.FontStyle{FontSize: 14, FontColor: charts.ColorBlack})
+		painter.Text(c.window.String(), 20, 54, 0, small)
 	}
 	return painter.Bytes()
 }

@@ -65,7 +65,7 @@ func parseCommands(text string) (map[string]command, error) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&set); err != nil && !errors.Is(err, io.EOF) {
-		return nil, errors.New(strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "yaml: ", "", "not found in type tools.commandSet", "is not known", "not found in type tools.", "is not known in a ").Replace(err.Error()))
+		return nil, plainYAMLError(err)
 	}
 	var more any
 	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
@@ -99,6 +99,15 @@ func parseCommands(text string) (map[string]command, error) {
 	return commands, nil
 }
 
+// plainYAMLError rewords the library's errors, which speak of Go types.
+func plainYAMLError(err error) error {
+	return errors.New(strings.NewReplacer(
+		"yaml: unmarshal errors:\n  ", "", "yaml: ", "", "cannot unmarshal ", "cannot read ", "!!", "",
+		"not found in type tools.commandSet", "is not known", "not found in type tools.", "is not known in a ",
+		"into time.Duration", "as a duration, such as 30s", "into []string", "as a list, such as [df, -h]", "into tools.", "as a ",
+	).Replace(err.Error()))
+}
+
 func (c command) validate(name string) error {
 	switch {
 	case name == "" || len(name) > maxToolName || fileName(name) != name:
@@ -113,6 +122,8 @@ func (c command) validate(name string) error {
 		return errors.New("the program cannot be a parameter")
 	case len(c.Argv) == 1 && strings.Contains(c.Argv[0], " ") && !filepath.IsAbs(c.Argv[0]):
 		return errors.New("there is no shell: write each argument as its own item, such as [df, -h]")
+	case slices.ContainsFunc(c.Argv, func(arg string) bool { return strings.IndexAny(arg, "“‘") == 0 }):
+		return errors.New("argv has curly quotes, which YAML takes as text; use straight ones")
 	case c.Timeout < 0 || c.Timeout > maxCommandTimeout:
 		return fmt.Errorf("timeout must be at most %v", maxCommandTimeout)
 	}

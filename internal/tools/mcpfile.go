@@ -14,7 +14,10 @@ import (
 	"strings"
 )
 
-const mcpFile = "mcp.json"
+const (
+	mcpFile          = "mcp.json"
+	longestPlainPath = 24
+)
 
 // A serverConfig is one entry of mcp.json. Unknown keys are ignored, as the
 // file is often shared with other MCP clients; a misspelt one grants nothing.
@@ -82,6 +85,10 @@ func (c *serverConfig) expand() (err error) {
 		})
 	}
 	c.Command, c.URL, c.Cwd = expand(c.Command), expand(c.URL), expand(c.Cwd)
+	// Hosted servers often carry their key in the address, which errors repeat.
+	if address, err := url.Parse(c.URL); err == nil && len(address.RequestURI()) > longestPlainPath {
+		c.secrets = append(c.secrets, address.RequestURI())
+	}
 	for i, arg := range c.Args {
 		c.Args[i] = expand(arg)
 	}
