@@ -118,7 +118,7 @@ func (t *Tree) add(name string, info fs.FileInfo, open func() (io.ReadCloser, er
 func (t *Tree) write(name string, r io.Reader) error {
 	offset := t.spool.size
 	size, err := t.spool.append(r)
-	t.Files = append(t.Files, File{name, size, offset})
+	t.Files = append(t.Files, File{strings.Clone(name), size, offset}) // the name may be part of a huge header
 	return err
 }
 
