@@ -15,6 +15,8 @@ type Settings struct {
 	RedisURL string        `env:"REDIS_URL" secret:"true" help:"The Redis that holds all state, such as redis://host:6379; without it, state is kept in SQLite in DATA_DIR."`
 	DataDir  string        `env:"DATA_DIR" help:"The folder of the SQLite database; by default, weft in the user's configuration folder."`
 	Lease    time.Duration `env:"CLAIM_LEASE" envDefault:"8s" help:"How long a replica may be silent before another takes over its threads."`
+
+	RequireVolume bool `env:"REQUIRE_VOLUME" envDefault:"false" help:"Refuse to use SQLite unless DATA_DIR is on a mounted volume; the container image sets it."`
 }
 
 const defaultLease = 8 * time.Second

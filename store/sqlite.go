@@ -73,6 +73,9 @@ var errClosed = errors.New("the store is closed")
 
 func openSQLite(ctx context.Context, settings Settings) (Store, error) {
 	dir, err := settings.Dir()
+	if err == nil && settings.RequireVolume {
+		err = requireVolume(dir)
+	}
 	if err != nil {
 		return nil, err
 	}
