@@ -1,0 +1,72 @@
+package handlers
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/internal/words"
+)
+
+var helpWords = []string{"help", "--help", "-h", "帮助"}
+
+func (m *Mux) addHelp() {
+	m.Command(Command{
+		Name: "help", Aliases: []string{"帮助"}, Usage: "[command]", Help: words.HelpHelp, Private: true,
+		Accepts: func(c *Call) bool { return len(c.Args) == 0 || len(c.Args) == 1 && m.list(c.Args[0], c) != "" },
+		Run: func(_ context.Context, c *Call) error {
+			c.Say(m.unknown(c.Rest, c))
+			return nil
+		},
+	})
+}
+
+// unknown is the help for a line that is no command: on the commands that start
+// with its first word if there are any, and otherwise on all.
+func (m *Mux) unknown(line string, c *Call) string {
+	first, rest, _ := strings.Cut(line, " ")
+	text := m.list(first, c)
+	if text == "" || first == "" {
+		text, rest = words.HelpIntro.In(c.Lang)+"\n\n"+m.list("", c), line
+	}
+	if rest != "" && !slices.Contains(helpWords, rest) {
+		text = words.NoSuchCommand.In(c.Lang, strings.ReplaceAll(bot.Shorten(line, 40), "`", "'")) + "\n\n" + text
+	}
+	return text
+}
+
+// list describes the commands whose first word is group, or all of them.
+func (m *Mux) list(group string, call *Call) string {
+	var anywhere, inThread []string
+	for _, c := range m.commands {
+		first, _, _ := strings.Cut(c.Name, " ")
+		help := c.Help.In(call.Lang)
+		switch {
+		case group != "" && !strings.EqualFold(group, first), call.Turn == nil && !c.Terminal:
+			continue
+		case call.Turn == nil:
+			anywhere = append(anywhere, c.synopsis("weft ")+"\n    "+help)
+			continue
+		case c.Admin:
+			help += words.HelpAdmins.In(call.Lang)
+		}
+		if c.InThread {
+			inThread = append(inThread, "- `"+c.synopsis("@weft ")+"` "+help)
+		} else {
+			anywhere = append(anywhere, "- `"+c.synopsis("/")+"` "+help)
+		}
+	}
+	if len(inThread) > 0 {
+		anywhere = append(anywhere, "", words.HelpInThread.In(call.Lang), "")
+	}
+	return strings.TrimSpace(strings.Join(append(anywhere, inThread...), "\n"))
+}
+
+// synopsis shows how to type the command after a prefix: "/", "@weft " or "weft ".
+func (c *Command) synopsis(prefix string) string {
+	if prefix == "/" && !strings.HasPrefix(c.Name, "skill ") {
+		prefix = "/weft "
+	}
+	return strings.TrimSpace(prefix + c.Name + " " + c.Usage)
+}

@@ -1,0 +1,46 @@
+package handlers
+
+import (
+	"context"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/internal/words"
+)
+
+// addManners adds the commands with which people say how weft is to behave in a thread.
+func (m *Mux) addManners() {
+	m.Command(Command{
+		// The bot itself acts on a stop, since it cannot wait its turn. This is for help and the slash form.
+		Name: bot.StopWords[0], Aliases: bot.StopWords[1:], Help: words.HelpStop, InThread: true, Private: true,
+		Run: func(_ context.Context, c *Call) error { return c.Tell(words.NothingToStop) },
+	}, Command{
+		Name: "mute", Aliases: []string{"静音"}, Help: words.HelpMute, InThread: true,
+		Run: func(_ context.Context, c *Call) error {
+			c.Turn.Thread.Muted = true
+			return c.Tell(words.Muted)
+		},
+	}, Command{
+		Name: "unmute", Aliases: []string{"取消静音"}, Help: words.HelpUnmute, InThread: true,
+		Run: func(_ context.Context, c *Call) error {
+			c.Turn.Thread.Muted, c.Turn.Thread.Crowded = false, false
+			return c.Tell(words.Unmuted)
+		},
+	}, Command{
+		Name: "forget", Aliases: []string{"忘记"}, Help: words.HelpForget, InThread: true, Run: m.forget,
+	})
+}
+
+// forget erases what weft holds about the thread.
+func (m *Mux) forget(ctx context.Context, c *Call) error {
+	t := c.Turn
+	for _, erase := range m.Erasers {
+		if err := erase(ctx, t); err != nil {
+			return err
+		}
+	}
+	if err := m.Audit(ctx, t.ID, Entry{User: t.User.ID, Action: "forget", Channel: t.Channel, Subject: t.ThreadTS}); err != nil {
+		return err
+	}
+	t.Forget()
+	return c.Tell(words.Forgotten)
+}

@@ -1,0 +1,115 @@
+// Package app builds weft from its parts.
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/internal/agent"
+	"github.com/weft/weft/internal/config"
+	"github.com/weft/weft/internal/metrics"
+	"github.com/weft/weft/internal/tools"
+	"github.com/weft/weft/skills"
+	"github.com/weft/weft/store"
+)
+
+// Options are what tests replace. The zero value is for real use.
+type Options struct {
+	Log *slog.Logger
+	Now func() time.Time
+}
+
+// An App is one replica of weft.
+type App struct {
+	Config  config.Config
+	Store   store.Store
+	Bot     *bot.Bot
+	Mux     *handlers.Mux
+	Catalog *skills.Catalog
+	Tools   *tools.Box
+
+	closers []func() error
+}
+
+// New connects to the store and to Slack, and puts the features together.
+func New(ctx context.Context, cfg config.Config, opt Options) (_ *App, err error) {
+	if opt.Log == nil {
+		opt.Log = slog.Default()
+	}
+	if opt.Now == nil {
+		opt.Now = time.Now
+	}
+	if err := cfg.Slack.CheckTokens(); err != nil {
+		return nil, err
+	}
+	a := &App{Config: cfg}
+	defer func() {
+		if err != nil {
+			a.Close()
+		}
+	}()
+	if a.Store, err = store.Open(ctx, cfg.Store); err != nil {
+		return nil, err
+	}
+	a.closers = append(a.closers, a.Store.Close)
+	counters := metrics.New()
+	a.Bot, err = bot.New(ctx, bot.Options{Settings: cfg.Slack, Store: a.Store, Lease: cfg.Store.Lease, Log: opt.Log, Metrics: counters})
+	if err != nil {
+		return nil, err
+	}
+	if err := store.Bind(ctx, a.Store, a.Bot.Self.TeamID); err != nil {
+		return nil, err
+	}
+	if a.Tools, err = tools.New(cfg.Tools, cfg.General.ConfigDir, cfg.Secrets()...); err != nil {
+		return nil, err
+	}
+	a.closers = append(a.closers, a.Tools.Close)
+	a.Catalog = skills.NewCatalog(a.Store, cfg.General.ConfigDir)
+	a.Mux = handlers.New(handlers.Deps{Bot: a.Bot, Store: a.Store, Model: agent.NewClient(cfg.Model),
+		ContextTokens: cfg.Model.ContextTokens, Log: opt.Log, Metrics: counters, Now: opt.Now})
+	if err := a.addFeatures(); err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// Run serves until ctx ends, and then finishes or hands over what is running.
+func (a *App) Run(ctx context.Context) error {
+	g, ctx := errgroup.WithContext(ctx)
+	// Background work lasts as long as the bot, which health checks must outlive.
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	g.Go(func() error {
+		defer stop()
+		return a.Bot.Run(ctx, a.Mux)
+	})
+	for _, work := range a.Mux.Background {
+		g.Go(func() error {
+			if err := work(background); background.Err() == nil {
+				return err
+			}
+			return nil
+		})
+	}
+	return g.Wait()
+}
+
+// Abort makes Run return as if the process had been killed.
+func (a *App) Abort() { a.Bot.Abort() }
+
+// Ready reports why the replica cannot take events, if it cannot.
+func (a *App) Ready() error { return a.Bot.Ready() }
+
+// Close releases what New acquired.
+func (a *App) Close() (err error) {
+	for _, release := range slices.Backward(a.closers) {
+		err = errors.Join(err, release())
+	}
+	return err
+}

@@ -1,0 +1,107 @@
+// Package cli is weft's command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/weft/weft/internal/app"
+	"github.com/weft/weft/internal/config"
+)
+
+// commands lists the subcommands. Each has a method Run(context.Context, *Process) error.
+type commands struct {
+	Serve serveCmd `cmd:"" default:"1" help:"Run the bot. This is what weft does with no command."`
+
+	// playground, ask
+
+	// doctor
+
+	// skill
+
+	// backup, restore
+
+	Version versionCmd `cmd:"" help:"Print the version."`
+}
+
+// A Process is what a command may use of the world around it.
+type Process struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Manifest       []byte            // the Slack app's
+	Env            map[string]string // nil for the real environment and .env
+}
+
+// config reads the settings.
+func (p *Process) config() (config.Config, error) { return config.Parse(p.Env) }
+
+// Run runs a command line, and returns its exit status.
+func Run(ctx context.Context, args []string, p Process) int {
+	exit := -1
+	parser := kong.Must(new(commands), kong.Name("weft"), kong.Writers(p.Stdout, p.Stderr), kong.Exit(func(status int) { exit = status }),
+		kong.Description("A Slack teammate that asks experts, learns skills and writes documents with you. Settings come from the environment and .env."),
+		kong.BindTo(ctx, (*context.Context)(nil)))
+	command, err := parser.Parse(args)
+	if exit >= 0 {
+		return exit // help was asked for
+	}
+	if err != nil {
+		fmt.Fprintf(p.Stderr, "weft: %v\nRun \"weft --help\" for the commands.\n", err)
+		return 2
+	}
+	if p.Env == nil {
+		p.Env, err = config.Environment()
+	}
+	if err == nil {
+		err = command.Run(&p)
+	}
+	if err != nil {
+		fmt.Fprintln(p.Stderr, "weft:", err)
+		return 1
+	}
+	return 0
+}
+
+type serveCmd struct{}
+
+func (serveCmd) Run(ctx context.Context, p *Process) error {
+	cfg, err := p.config()
+	if err != nil {
+		return err
+	}
+	if cfg.Slack.BotToken == "" && cfg.Slack.AppToken == "" {
+		return errors.New("set SLACK_BOT_TOKEN and SLACK_APP_TOKEN to connect to Slack, or try weft without it: weft playground")
+	}
+	log := slog.New(slog.NewJSONHandler(p.Stderr, &slog.HandlerOptions{Level: cfg.General.LogLevel}))
+	slog.SetDefault(log)
+	a, err := app.New(ctx, cfg, app.Options{Log: log})
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	log.Info("started", "version", version(), "workspace", a.Bot.Self.Team, "model", cfg.Model.Effective().Model)
+	if !cfg.Model.Configured() {
+		log.Warn("no model is set up, so only commands work; set OPENAI_API_KEY, or OPENAI_BASE_URL and OPENAI_MODEL")
+	}
+	return a.Run(ctx)
+}
+
+type versionCmd struct{}
+
+func (versionCmd) Run(p *Process) error {
+	_, err := fmt.Fprintln(p.Stdout, "weft", version())
+	return err
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "(unknown)"
+}
