@@ -31,9 +31,9 @@ type (
 
 // A Summary counts what a backup or a restore moved.
 type Summary struct {
-	Records  int
-	Replaced int // of the records restored, those that had other content
-	Waiting  int // items that no turn had finished with
+	Records int
+	Clashes int // records that had other content in the store
+	Waiting int // items that no turn had finished with
 }
 
 // Backup writes the whole store to w, in a form that either engine restores.
@@ -73,25 +73,38 @@ type OverwriteError struct {
 	Examples []string // the first few keys
 }
 
+func (e *OverwriteError) add(changed []Write) {
+	for _, w := range changed {
+		if e.Count++; e.Count <= 3 {
+			e.Examples = append(e.Examples, w.Key)
+		}
+	}
+}
+
 func (e *OverwriteError) Error() string {
 	return fmt.Sprintf("the store has other content for %d of the backup's records, such as %q", e.Count, e.Examples)
 }
 
+// OnClash says what Restore does with a record that has other content in the store.
+type OnClash int
+
+const (
+	// Abort fails with an OverwriteError before anything is written.
+	Abort OnClash = iota
+	// Keep leaves the store's content.
+	Keep
+	// Overwrite puts back the backup's.
+	Overwrite
+)
+
 // Restore adds a backup's content to the store and deletes nothing. It reads
-// the file twice, and writes only if the first reading found it intact, of the
-// same workspace and, unless overwrite is set, free of an OverwriteError. A
-// restore that was interrupted can be run again.
-func Restore(ctx context.Context, s Store, file io.ReadSeeker, overwrite bool) (sum Summary, _ error) {
+// the file twice, and writes only if the first reading found it intact and of
+// the same workspace. A restore that was interrupted can be run again.
+func Restore(ctx context.Context, s Store, file io.ReadSeeker, onClash OnClash) (sum Summary, _ error) {
 	var clash OverwriteError
 	header, items, err := readBackup(file, func(page []Write) error {
-		page, err := differing(ctx, s, page)
-		for _, w := range page {
-			if w.If != Absent {
-				if clash.Count++; clash.Count <= 3 {
-					clash.Examples = append(clash.Examples, w.Key)
-				}
-			}
-		}
+		_, changed, err := compare(ctx, s, page)
+		clash.add(changed)
 		return err
 	})
 	if err != nil {
@@ -100,7 +113,7 @@ func Restore(ctx context.Context, s Store, file io.ReadSeeker, overwrite bool) (
 	if err := checkWorkspace(ctx, s, header.Workspace); err != nil {
 		return sum, err
 	}
-	if clash.Count > 0 && !overwrite {
+	if clash.Count > 0 && onClash == Abort {
 		return sum, &clash
 	}
 	if header.Workspace != "" {
@@ -121,7 +134,7 @@ func Restore(ctx context.Context, s Store, file io.ReadSeeker, overwrite bool) (
 	}
 	if _, _, err := readBackup(file, func(page []Write) error {
 		page = slices.DeleteFunc(page, func(w Write) bool { return leftToPush[w.Key] })
-		return restorePage(ctx, s, page, overwrite, &sum)
+		return restorePage(ctx, s, page, onClash, &sum)
 	}); err != nil {
 		return sum, err
 	}
@@ -145,23 +158,18 @@ func checkWorkspace(ctx context.Context, s Store, id string) error {
 	return err
 }
 
-func restorePage(ctx context.Context, s Store, page []Write, overwrite bool, sum *Summary) error {
+func restorePage(ctx context.Context, s Store, page []Write, onClash OnClash, sum *Summary) error {
 	for {
-		writes, err := differing(ctx, s, page)
-		if err != nil || len(writes) == 0 {
+		writes, changed, err := compare(ctx, s, page)
+		if err != nil {
 			return err
 		}
-		replaced := 0
-		for _, w := range writes {
-			if w.If != Absent {
-				if replaced++; !overwrite { // the bot wrote it since the first reading
-					return &OverwriteError{Count: 1, Examples: []string{w.Key}}
-				}
-			}
+		if onClash == Overwrite {
+			writes = append(writes, changed...)
 		}
 		if err = Apply(ctx, s, writes...); err == nil {
 			sum.Records += len(writes)
-			sum.Replaced += replaced
+			sum.Clashes += len(changed)
 		}
 		if !errors.Is(err, ErrConflict) {
 			return err
@@ -169,23 +177,25 @@ func restorePage(ctx context.Context, s Store, page []Write, overwrite bool, sum
 	}
 }
 
-// differing returns the writes that would change the store, each conditional
-// on the version that it would replace.
-func differing(ctx context.Context, s Store, page []Write) (writes []Write, _ error) {
+// compare sorts out the writes whose record is missing from the store and
+// those whose record differs. Each is conditional on what was found.
+func compare(ctx context.Context, s Store, page []Write) (missing, changed []Write, _ error) {
 	keys := make([]string, len(page))
 	for i, w := range page {
 		keys[i] = w.Key
 	}
 	current, err := s.Get(ctx, keys...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for i, w := range page {
-		if w.If = current[i].Version; w.If == Absent || !bytes.Equal(w.Value, current[i].Value) {
-			writes = append(writes, w)
+		if w.If = current[i].Version; w.If == Absent {
+			missing = append(missing, w)
+		} else if !bytes.Equal(w.Value, current[i].Value) {
+			changed = append(changed, w)
 		}
 	}
-	return writes, nil
+	return missing, changed, nil
 }
 
 // readBackup passes a backup's unexpired records to each, a page at a time.

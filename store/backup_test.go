@@ -61,15 +61,15 @@ func TestBackupMovesEverythingBetweenEngines(t *testing.T) {
 		first.push("t", "queued")
 		first.claim()
 
-		equal(t, "summary", must(store.Restore(middle.ctx, middle, first.backup(), false)), store.Summary{Records: 603, Waiting: 2})
+		equal(t, "summary", must(store.Restore(middle.ctx, middle, first.backup(), store.Abort)), store.Summary{Records: 603, Waiting: 2})
 		file := middle.backup()
-		must(store.Restore(last.ctx, last, file, false))
+		must(store.Restore(last.ctx, last, file, store.Abort))
 		equal(t, "records", last.contents(), first.contents())
 		equal(t, "a resent event", last.push("t", "answered"), false)
 		c := last.claim()
 		equal(t, "waiting", texts(c.Items), []string{"begun", "queued"})
 		must(0, last.release(c, 2))
-		equal(t, "a second restore", must(store.Restore(last.ctx, last, file, false)), store.Summary{})
+		equal(t, "a second restore", must(store.Restore(last.ctx, last, file, store.Abort)), store.Summary{})
 	})
 }
 
@@ -79,13 +79,15 @@ func TestRestoreOverwritesOnlyWhenTold(t *testing.T) {
 		file := s.backup()
 		s.apply(store.Put("edited", "new", 0), store.Delete("deleted"), store.Put("added", 1, 0))
 		before := s.contents()
-		_, err := store.Restore(s.ctx, s, file, false)
+		_, err := store.Restore(s.ctx, s, file, store.Abort)
 		clash, _ := errors.AsType[*store.OverwriteError](err)
 		if clash == nil || clash.Count != 1 || clash.Examples[0] != "edited" {
 			t.Fatalf("got %v", err)
 		}
 		equal(t, "records after a refusal", s.contents(), before)
-		equal(t, "summary", must(store.Restore(s.ctx, s, file, true)), store.Summary{Records: 2, Replaced: 1})
+		equal(t, "keeping", must(store.Restore(s.ctx, s, file, store.Keep)), store.Summary{Records: 1, Clashes: 1})
+		equal(t, "edited", string(s.get("edited").Value), `"new"`)
+		equal(t, "overwriting", must(store.Restore(s.ctx, s, file, store.Overwrite)), store.Summary{Records: 1, Clashes: 1})
 		equal(t, "keys", s.keys(""), []string{"added", "deleted", "edited", "store/format"})
 		equal(t, "edited", string(s.get("edited").Value), `"old"`)
 	})
@@ -112,7 +114,7 @@ func TestRestoreRefusesBadFilesWithoutWriting(t *testing.T) {
 		{bytes.NewReader(flipped), "damaged"},
 		{bytes.NewReader(good), "workspace T1"},
 	} {
-		_, err := store.Restore(to.ctx, to, c.file, true)
+		_, err := store.Restore(to.ctx, to, c.file, store.Overwrite)
 		wantError(t, err, c.want)
 		equal(t, "records", to.contents(), before)
 	}
@@ -124,7 +126,7 @@ func TestRestoreLeavesOutWhatIsTooOld(t *testing.T) {
 	sum := must(store.Restore(s.ctx, s, gzipped(`{"weft_backup":1,"taken":"2020-01-01T00:00:00Z"}
 {"key":"kept","value":"MQ=="}
 {"key":"expired","expires":"2020-02-01T00:00:00Z","value":"MQ=="}
-{"thread":"t","id":"1","value":"MQ=="}`), false))
+{"thread":"t","id":"1","value":"MQ=="}`), store.Abort))
 	equal(t, "summary", sum, store.Summary{Records: 1})
 }
 
@@ -151,7 +153,7 @@ func TestBackupOfABusyStoreIsNotTorn(t *testing.T) {
 		close(done)
 		writer.Wait()
 		restored := emptySQLite(t)
-		must(store.Restore(restored.ctx, restored, file, false))
+		must(store.Restore(restored.ctx, restored, file, store.Abort))
 		equal(t, "two records written together", restored.get("a").Value, restored.get("z").Value)
 	})
 }

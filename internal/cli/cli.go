@@ -25,7 +25,8 @@ type commands struct {
 
 	// skill
 
-	// backup, restore
+	Backup  backupCmd  `cmd:"" help:"Save everything in the store to a file. The bot may be running."`
+	Restore restoreCmd `cmd:"" help:"Add a backup's content to the store, on either engine."`
 
 	Version versionCmd `cmd:"" help:"Print the version."`
 }
