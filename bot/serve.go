@@ -154,7 +154,7 @@ func (t *Turn) handle(ctx context.Context) error {
 	case b.isStop(t.Event):
 		t.afterStop()
 		return nil
-	case t.Kind == Click && t.Action == retryAction && !t.retry():
+	case t.Kind == Click && t.Action == RetryAction && !t.retry():
 		return nil
 	}
 	for _, e := range t.events {
@@ -202,7 +202,7 @@ func (t *Turn) fail(err error) {
 	content := Content{Text: ":warning: " + words.Explain(err, t.Lang)}
 	if !t.Private && t.ThreadTS != "" {
 		t.known, t.Thread.Failed = true, &failure{t.ID, t.events}
-		content.Blocks = []slack.Block{Buttons(Button(words.Retry.In(t.Lang), retryAction, t.ID))}
+		content.Blocks = []slack.Block{Buttons(Button(words.Retry.In(t.Lang), RetryAction, t.ID))}
 	}
 	t.Reply.Set(content)
 	t.Reply.failed = true

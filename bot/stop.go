@@ -9,8 +9,9 @@ import (
 
 // The actions of the bot's own buttons.
 const (
-	stopAction  = "weft.stop"
-	retryAction = "weft.retry"
+	stopAction = "weft.stop"
+	// RetryAction is the action of the button on the reply of a turn that failed.
+	RetryAction = "weft.retry"
 )
 
 // StopWords are the messages that stop the running turn of their thread.

@@ -228,7 +228,8 @@ func (bs Blocks) Controls(i int) []Control {
 	return list
 }
 
-func (bs Blocks) allControls() []Control {
+// AllControls lists the controls of every block.
+func (bs Blocks) AllControls() []Control {
 	var list []Control
 	for i := range bs {
 		list = append(list, bs.Controls(i)...)
@@ -242,7 +243,7 @@ func (c Control) Key() string { return c.BlockID + "/" + c.ActionID }
 // Control finds a control by its Key, label, action id, block id or value, or
 // by one of its options; failing that, by part of a label.
 func (bs Blocks) Control(name string) (Control, bool) {
-	controls := bs.allControls()
+	controls := bs.AllControls()
 	for _, match := range []func(string, string) bool{strings.EqualFold, strings.Contains} {
 		for _, c := range controls {
 			labels := []string{c.Text.String(), c.Label.String(), c.Placeholder.String()}

@@ -66,7 +66,7 @@ func (s *Sim) held(surface, user string, c Control) []string {
 // state describes all that a user has entered on a surface.
 func (s *Sim) state(surface, user string, blocks Blocks) object {
 	values := map[string]object{}
-	for _, c := range blocks.allControls() {
+	for _, c := range blocks.AllControls() {
 		if c.Type == "button" || c.Type == "overflow" {
 			continue
 		}

@@ -1,6 +1,7 @@
 package slacksim
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -18,6 +19,7 @@ var (
 	link        = regexp.MustCompile(`https?://`)
 	mention     = regexp.MustCompile(`<(?:@([UW]\w+)|!subteam\^(\w+)|!(here|channel|everyone))[|>]`)
 	bareMention = regexp.MustCompile(`(?:^|\s)@(here|channel|everyone)\b`)
+	token       = regexp.MustCompile(`<(?:[@#][A-Z0-9]+|!date\^[^<>|]+|https?://[^<>|\s]+)(?:\|[^<>]*)?>`)
 	// typed matches what Slack's composer turns into a token, and tokens themselves.
 	typed = regexp.MustCompile("<(?:[@#!]|https?://)[^<>\n]+>|https?://[^\\s<>`\"“”]*[^\\s<>`\"“”.,;:!?)]|\\B[@#][\\w-]+|[&<>]")
 
@@ -62,6 +64,23 @@ func (s *Sim) Encode(text string) string {
 			}
 		}
 		return match
+	})
+}
+
+// Decode turns the tokens in a message's Content back into names and addresses.
+func (s *Sim) Decode(content string) string {
+	defer s.read()()
+	return token.ReplaceAllStringFunc(content, func(match string) string {
+		target, label, _ := strings.Cut(match[1:len(match)-1], "|")
+		switch id := target[1:]; {
+		case target[0] == '@':
+			return "@" + cmp.Or(s.users[id].Name, id)
+		case target[0] == '#' && s.channels[id] != nil:
+			return "#" + s.channels[id].Name
+		case target[0] == 'h' && label != "":
+			return label + " (" + target + ")"
+		}
+		return cmp.Or(label, target)
 	})
 }
 

@@ -34,7 +34,7 @@ type View struct {
 // Content is all that a person can read in the view.
 func (v View) Content() string {
 	parts := []string{v.Title.String(), v.Blocks.Content()}
-	for _, c := range v.Blocks.allControls() {
+	for _, c := range v.Blocks.AllControls() {
 		parts = append(parts, v.Errors[c.BlockID])
 	}
 	return join(parts, "\n")
@@ -215,7 +215,7 @@ func (s *Sim) fill(v *View, values map[string][]string) error {
 			return err
 		}
 	}
-	for _, c := range v.Blocks.allControls() {
+	for _, c := range v.Blocks.AllControls() {
 		text := strings.Join(s.held(v.ID, v.user, c), "")
 		if c.Input != nil && !c.Input.Optional && text == "" {
 			return fmt.Errorf("%q is required", c.Label)
