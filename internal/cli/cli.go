@@ -19,7 +19,8 @@ import (
 type commands struct {
 	Serve serveCmd `cmd:"" default:"1" help:"Run the bot. This is what weft does with no command."`
 
-	// playground, ask
+	Playground playgroundCmd `cmd:"" help:"Try the bot in your browser, with no Slack account."`
+	Ask        askCmd        `cmd:"" help:"Put one question to the bot, with no Slack account, and print the reply."`
 
 	// doctor
 

@@ -1,0 +1,83 @@
+package playground
+
+import (
+	"html/template"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// Markdown renders a markdown block or a canvas as Slack does: HTML stays text,
+// images become links, and tokens and emoji are live outside code.
+func (s *screen) Markdown(source string) (template.HTML, error) {
+	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
+		return p.Value == parser.NewHTMLBlockParser()
+	})
+	inlines := slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool {
+		return p.Value == parser.NewRawHTMLParser()
+	})
+	md := goldmark.New(
+		goldmark.WithParser(parser.NewParser(
+			parser.WithBlockParsers(blocks...),
+			parser.WithInlineParsers(append(inlines, util.Prioritized(slackSyntax{s}, 150))...),
+			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+		)),
+		goldmark.WithExtensions(
+			extension.Linkify, extension.Strikethrough, extension.TaskList,
+			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+		),
+		goldmark.WithRendererOptions(html.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(slackSyntax{s}, 0))),
+	)
+	var b strings.Builder
+	err := md.Convert([]byte(source), &b)
+	return template.HTML(b.String()), err
+}
+
+// slackSyntax parses and renders what Slack adds to Markdown.
+type slackSyntax struct{ s *screen }
+
+var slackInline = regexp.MustCompile(`^(?:<([@#!][^<>\s][^<>]*|https?://[^<>\s]+\|[^<>]+)>|!\[\]\(([@#]\w+)\)|` + shortcode.String() + ")")
+
+func (slackSyntax) Trigger() []byte { return []byte("<!:") }
+
+func (x slackSyntax) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
+	line, _ := reader.PeekLine()
+	match := slackInline.FindSubmatch(line)
+	if match == nil {
+		return nil
+	}
+	rendered := withEmoji(string(match[0]))
+	if token := string(match[1]) + string(match[2]); token != "" {
+		rendered = x.s.token(token)
+	} else if rendered == string(match[0]) {
+		return nil
+	}
+	reader.Advance(len(match[0]))
+	node := ast.NewString([]byte(rendered))
+	node.SetCode(true) // written as it is
+	return node
+}
+
+func (x slackSyntax) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
+	link := func(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+		tag := "</a>"
+		if image, ok := n.(*ast.Image); ok && entering {
+			tag = x.s.anchor(string(image.Destination))
+		} else if entering {
+			tag = x.s.anchor(string(n.(*ast.Link).Destination))
+		}
+		_, err := w.WriteString(tag)
+		return ast.WalkContinue, err
+	}
+	r.Register(ast.KindLink, link)
+	r.Register(ast.KindImage, link)
+}
