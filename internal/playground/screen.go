@@ -218,7 +218,7 @@ type example struct {
 func (s *screen) Examples() []example {
 	list := []example{
 		{"Ask the manual", "@weft how do I add an expert of my own?", true},
-		{"Ask an expert with tools", "@weft how are disk and memory on this machine?", true},
+		{"Ask an expert", "@weft how are disk and memory on this machine?", true},
 		{"Write together", "@weft let's write a design doc for rate limiting our public API", true},
 		{"Teach it a skill", "/skill install https://github.com/anthropics/skills/tree/main/skills/internal-comms", false},
 		{"See what it knows", "/skill list", false},
