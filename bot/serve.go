@@ -178,6 +178,15 @@ func (t *Turn) handle(ctx context.Context) error {
 	return err
 }
 
+// RetryFailed does what a click by the principal on the thread's Retry button would.
+func (t *Turn) RetryFailed(ctx context.Context) error {
+	if t.Thread.Failed == nil {
+		return words.NothingToRetry.Err()
+	}
+	return t.Bot.push(ctx, Event{Kind: Click, ID: "retry/" + t.ID, Action: RetryAction, Value: t.Thread.Failed.Turn,
+		UserID: t.User.ID, Channel: t.Channel, ThreadTS: t.ThreadTS}, "")
+}
+
 // retry turns a click on Retry into the turn that failed, with the clicker as its principal.
 func (t *Turn) retry() bool {
 	failed := t.Thread.Failed
@@ -186,7 +195,9 @@ func (t *Turn) retry() bool {
 		t.Reply.SetText(words.NothingToRetry.In(t.Lang))
 		return false
 	}
-	t.Reply.replace(t.TS)
+	if t.TS != "" {
+		t.Reply.replace(t.TS)
+	}
 	t.Thread.Failed = nil
 	t.events, t.Event = failed.Events, failed.Events[len(failed.Events)-1]
 	t.UserID = t.User.ID

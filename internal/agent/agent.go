@@ -42,7 +42,7 @@ type Agent struct {
 
 // An Outcome is what a run produced.
 type Outcome struct {
-	Text      string // of the last reply; empty only if AfterTools ended the run
+	Text      string // the answer; empty only if a tool or AfterTools ended the run
 	Reasoning string // of all replies
 	Steps     []Step
 }
@@ -76,9 +76,9 @@ func (a *Agent) Run(ctx context.Context, messages []Message) (Outcome, error) {
 		if err != nil {
 			return out, err
 		}
-		out.Text = reply.Text
 		out.Reasoning = strings.TrimSpace(out.Reasoning + "\n\n" + reply.Reasoning)
 		if len(reply.Calls) == 0 {
+			out.Text = reply.Text
 			return out, nil
 		}
 
@@ -92,13 +92,17 @@ func (a *Agent) Run(ctx context.Context, messages []Message) (Outcome, error) {
 			r.messages = append(r.messages, Message{Role: ToolResult, CallID: s.Call.ID, Text: s.Result.Text})
 		}
 
+		var more []Message
 		if a.AfterTools != nil {
-			more, stop, err := a.AfterTools(ctx)
-			if stop || err != nil {
+			var stop bool
+			if more, stop, err = a.AfterTools(ctx); stop || err != nil {
 				return out, err
 			}
-			r.messages = append(r.messages, more...)
 		}
+		if len(more) == 0 && slices.ContainsFunc(steps, func(s Step) bool { return s.Result.Ends && !s.Failed }) {
+			return out, nil
+		}
+		r.messages = append(r.messages, more...)
 	}
 }
 

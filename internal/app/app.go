@@ -12,6 +12,7 @@ import (
 
 	"github.com/weft/weft/bot"
 	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/handlers/brain"
 	"github.com/weft/weft/internal/agent"
 	"github.com/weft/weft/internal/config"
 	"github.com/weft/weft/internal/metrics"
@@ -32,6 +33,7 @@ type App struct {
 	Store   store.Store
 	Bot     *bot.Bot
 	Mux     *handlers.Mux
+	Brain   *brain.Brain
 	Catalog *skills.Catalog
 	Tools   *tools.Box
 

@@ -52,17 +52,17 @@ type Evidence struct {
 	Tool   string `json:"tool"`
 	Args   string `json:"args"`
 	Detail string `json:"detail,omitempty"` // queries, time windows and sources
-	Failed bool   `json:"failed,omitempty"`
+	Held   bool   `json:"held,omitempty"`   // for approval, and so not run
 }
 
 // A Desk takes the tasks that one run of an agent dispatches, and enforces what
 // a weak model could get wrong. It keeps no record of its own: a run that is
 // replayed makes the same calls, and so rebuilds the same tasks.
 type Desk struct {
-	Experts []string // the ids on offer
-	Request string   // repeated to the agent with every batch of results
+	Offers  []Offer
+	Request string // repeated to the agent with every batch of results
 	// Work does a task. An expert's failure is a report; an error ends the run.
-	Work func(context.Context, Task) (Report, error)
+	Work func(context.Context, Offer, Task) (Report, error)
 	// OnChange, if set, gets all tasks when some start and when one ends, one call at a time.
 	OnChange func([]Task)
 	// Direct lets a sole task marked final end the run with the expert's answer.
@@ -80,11 +80,11 @@ type dispatchInput struct {
 	Final  bool   `json:"final,omitempty" jsonschema:"true if this one task is the whole request, so that the expert's answer can be the reply"`
 }
 
-// Equip gives an agent the dispatch tool. Tasks start when its batch of calls
+// Equip gives an agent the list of experts and the dispatch tool. Tasks start when its batch of calls
 // has been answered, and the agent is next called when all of them have ended,
 // so it spends no reply on waiting and cannot answer early.
 func (d *Desk) Equip(a *agent.Agent) {
-	if len(d.Experts) == 0 {
+	if a.System += listing(d.Offers); len(d.ids()) == 0 {
 		return
 	}
 	a.Tools = append(slices.Clip(a.Tools), agent.NewTool(DispatchTool, "Hands a task to an expert. Calls in one reply run in parallel.",
@@ -99,14 +99,24 @@ func (d *Desk) Equip(a *agent.Agent) {
 	a.AfterTools = func(ctx context.Context) ([]agent.Message, bool, error) { return d.work(ctx, window) }
 }
 
+// ids returns those of the experts that can be dispatched to.
+func (d *Desk) ids() (ids []string) {
+	for _, o := range d.Offers {
+		if o.Closed == nil {
+			ids = append(ids, o.ID)
+		}
+	}
+	return ids
+}
+
 // Tasks returns the tasks so far. It must not be called during the run.
 func (d *Desk) Tasks() []Task { return d.tasks }
 
 func (d *Desk) admit(_ context.Context, in dispatchInput) (Task, error) {
 	task := Task{Number: len(d.tasks) + 1, Expert: strings.ToLower(strings.TrimSpace(in.Expert)), Text: strings.TrimSpace(in.Task), Final: in.Final}
 	switch {
-	case !slices.Contains(d.Experts, task.Expert):
-		return task, fmt.Errorf("refused: there is no expert %q that you can use here; choose from: %s", in.Expert, strings.Join(d.Experts, ", "))
+	case !slices.Contains(d.ids(), task.Expert):
+		return task, fmt.Errorf("refused: there is no expert %q that you can use here; choose from: %s", in.Expert, strings.Join(d.ids(), ", "))
 	case task.Text == "":
 		return task, errors.New("refused: the task is empty")
 	case len(d.tasks) == maxTasks:
@@ -147,7 +157,8 @@ func (d *Desk) work(ctx context.Context, window int) (_ []agent.Message, stop bo
 	g, ctx := errgroup.WithContext(ctx)
 	for i, task := range slices.Clone(batch) {
 		g.Go(func() error {
-			report, err := d.Work(ctx, task)
+			offer := d.Offers[slices.IndexFunc(d.Offers, func(o Offer) bool { return o.ID == task.Expert })]
+			report, err := d.Work(ctx, offer, task)
 			if err == nil {
 				d.update(func() { batch[i].Report = &report })
 			}

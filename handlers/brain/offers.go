@@ -1,0 +1,149 @@
+package brain
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/internal/agent"
+	"github.com/weft/weft/internal/experts"
+	"github.com/weft/weft/internal/tools"
+	"github.com/weft/weft/internal/words"
+)
+
+// membershipTTL keeps every question from costing calls that Slack allows 20 of a minute.
+const membershipTTL = time.Minute
+
+// offers returns every expert as it stands for the turn's principal and channel.
+func (b *Brain) offers(ctx context.Context, t *bot.Turn) []experts.Offer {
+	team := b.roster.Current().Experts
+	offers := make([]experts.Offer, len(team))
+	for i, e := range team {
+		offers[i] = b.offer(ctx, t, e)
+	}
+	return offers
+}
+
+func (b *Brain) offer(ctx context.Context, t *bot.Turn, e experts.Expert) experts.Offer {
+	o := experts.Offer{Expert: e, Closed: b.permit(ctx, t, e)}
+	if o.Closed != nil {
+		return o
+	}
+	want := tools.Want{Expert: e.ID, End: b.windowEnd(t), Lang: t.Lang}
+	for _, name := range e.Tools {
+		switch strings.ToLower(name) {
+		case "docs":
+			o.Ready = append(o.Ready, b.library.Tools(b.Tools.Redact)...)
+		case statusTool:
+			o.Ready = append(o.Ready, b.status(t))
+		case repairTool:
+			o.Ready = append(o.Ready, b.repair(t))
+		default:
+			want.Names = append(want.Names, name)
+		}
+	}
+	found, missing := b.Tools.Resolve(ctx, want)
+	if o.Ready, o.Missing = append(o.Ready, found...), missing; len(o.Ready) == 0 && len(missing) > 0 {
+		o.Closed = missing[0]
+		for _, err := range missing[1:] {
+			o.Closed = words.ExpertReasons.Err(o.Closed, err)
+		}
+	}
+	return o
+}
+
+// permit returns why the turn may not use an expert. It does not say who may,
+// which could name a private channel.
+func (b *Brain) permit(ctx context.Context, t *bot.Turn, e experts.Expert) error {
+	if len(e.Channels) > 0 && !slices.Contains(e.Channels, t.Channel) {
+		here, err := b.mux.Bot.Channel(ctx, t.Channel)
+		named := func(name string) bool { return strings.EqualFold(strings.TrimPrefix(name, "#"), here.Name) }
+		if err != nil || here.Name == "" || !slices.ContainsFunc(e.Channels, named) {
+			return words.ExpertNotHere.Err()
+		}
+	}
+	if len(e.People) > 0 && !slices.Contains(e.People, t.User.ID) {
+		ids, err := b.groups.expand(ctx, b.mux, e.People)
+		if _, misnamed := errors.AsType[*words.Error](err); misnamed {
+			return err
+		}
+		if err != nil || !slices.Contains(ids, t.User.ID) {
+			return words.ExpertNotYou.Err()
+		}
+	}
+	return nil
+}
+
+// toolsOf returns the tools that an approved call may be one of, as they are now.
+func (b *Brain) toolsOf(ctx context.Context, t *bot.Turn, scope string) ([]agent.Tool, error) {
+	if scope == "" {
+		return b.mux.ToolsFor(t), nil
+	}
+	for _, e := range b.roster.Current().Experts {
+		if e.ID == scope {
+			o := b.offer(ctx, t, e)
+			return o.Ready, o.Closed
+		}
+	}
+	return nil, nil
+}
+
+// memberships remembers briefly who is in a list of people and user groups.
+type memberships struct {
+	mu    sync.Mutex
+	since time.Time
+	lists map[string]func() ([]string, error)
+}
+
+func (m *memberships) expand(ctx context.Context, mux *handlers.Mux, names []string) ([]string, error) {
+	const patience = 5 * time.Second
+	key := strings.Join(names, ",")
+	m.mu.Lock()
+	if now := mux.Now(); now.Sub(m.since) > membershipTTL {
+		m.since, m.lists = now, map[string]func() ([]string, error){}
+	}
+	if m.lists[key] == nil {
+		m.lists[key] = sync.OnceValues(func() ([]string, error) {
+			// Other turns wait for this answer, so it outlives the one that asks.
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+			defer cancel()
+			return mux.Bot.Expand(ctx, names)
+		})
+	}
+	list := m.lists[key]
+	m.mu.Unlock()
+	return list()
+}
+
+// listExperts is the experts command.
+func (b *Brain) listExperts(ctx context.Context, call *handlers.Call) error {
+	for _, o := range b.offers(ctx, call.Turn) {
+		if o.Closed != nil {
+			call.Say(words.ExpertClosed.In(call.Lang, o.ID, o.Closed))
+		} else {
+			call.Say(words.ExpertOpen.In(call.Lang, o.ID, o.Duties, strings.Join(toolNames(o.Ready), "`, `")))
+		}
+	}
+	team := b.roster.Current()
+	for _, p := range team.Problems {
+		call.Say(words.ExpertLeftOut.In(call.Lang, p.Path, p.Err))
+	}
+	if len(team.Experts) == 0 {
+		return call.Tell(words.ExpertsNone)
+	}
+	return nil
+}
+
+func toolNames(all []agent.Tool) []string {
+	names := []string{"load_skill"} // every expert has the skills
+	for _, tool := range all {
+		names = append(names, tool.Name)
+	}
+	slices.Sort(names)
+	return names
+}

@@ -1,0 +1,160 @@
+package brain
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/internal/agent"
+	"github.com/weft/weft/internal/tools"
+)
+
+const statusTool = "weft_status"
+
+type statusInput struct {
+	Topic string `json:"topic" jsonschema:"settings, experts (with their tools and skills), skills, health (backlog, failed turns, Slack and model errors) or backends (tries each backend and MCP server)"`
+}
+
+// status returns the tool that shows weft's live state. It reads no thread, so it can leak none.
+func (b *Brain) status(t *bot.Turn) agent.Tool {
+	return agent.NewTool(statusTool, "Shows one side of weft's state right now. Secrets are hidden.", func(ctx context.Context, in statusInput) (agent.Result, error) {
+		var lines []string
+		var err error
+		switch strings.ToLower(in.Topic) {
+		case "settings":
+			lines = b.settings()
+		case "experts":
+			lines, err = b.bindings(ctx, t)
+		case "skills":
+			lines, err = b.catalog(ctx)
+		case "health":
+			lines, err = b.health(ctx)
+		case "backends":
+			lines = backends(b.Tools.Check(ctx))
+		default:
+			return agent.Result{}, fmt.Errorf("there is no topic %q; choose settings, experts, skills, health or backends", in.Topic)
+		}
+		if err != nil { // the store's errors hold addresses, and it being down is itself the finding
+			lines = append(lines, "Could not read the rest: "+err.Error())
+		}
+		return agent.Result{Text: b.Tools.Redact(strings.Join(lines, "\n"))}, nil
+	})
+}
+
+func (b *Brain) settings() (lines []string) {
+	values := b.Settings()
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		value := cmp.Or(values[name], "(not set)")
+		if u, err := url.Parse(value); err == nil && u.Host != "" {
+			u.User, u.RawQuery = nil, "" // either may hold a credential
+			value = u.String()
+		}
+		lines = append(lines, name+" is "+value)
+	}
+	return lines
+}
+
+func (b *Brain) bindings(ctx context.Context, t *bot.Turn) (lines []string, _ error) {
+	set, err := b.Skills.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range b.offers(ctx, t) {
+		lines = append(lines, fmt.Sprintf("%s (%s): model %s, timeout %s", o.ID, o.Source, cmp.Or(o.Model, "as configured"), o.Timeout))
+		if o.Closed != nil {
+			lines = append(lines, "  not available: "+o.Closed.Error())
+			continue
+		}
+		lines = append(lines, "  tools: "+strings.Join(toolNames(o.Ready), ", "))
+		for _, err := range o.Missing {
+			lines = append(lines, "  missing: "+err.Error())
+		}
+		for _, name := range o.Skills {
+			switch skill, err := set.Find(name); {
+			case err != nil:
+				name += " (does not exist)"
+			case skill.Disabled:
+				name += " (disabled)"
+			}
+			lines = append(lines, "  skill: "+name)
+		}
+	}
+	for _, p := range slices.Concat(b.roster.Current().Problems, b.library.Problems()) {
+		lines = append(lines, fmt.Sprintf("Left out: %s: %v", p.Path, p.Err))
+	}
+	return lines, nil
+}
+
+func (b *Brain) catalog(ctx context.Context) (lines []string, _ error) {
+	set, err := b.Skills.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range set.Problems {
+		lines = append(lines, fmt.Sprintf("Left out: %s: %v", p.Path, p.Err))
+	}
+	for _, skill := range set.All() {
+		state := "on offer"
+		switch {
+		case skill.Disabled:
+			state = "disabled"
+		case skill.Rules:
+			state = "an agent's own rules"
+		case skill.Manual:
+			state = "used only when a person names it"
+		}
+		lines = append(lines, fmt.Sprintf("%s (%s): %s", skill.Name, skill.Kind, state))
+	}
+	return lines, nil
+}
+
+func (b *Brain) health(ctx context.Context) ([]string, error) {
+	families, err := b.mux.Metrics.Registry.Gather()
+	if err != nil {
+		return nil, err
+	}
+	lines := []string{"Counters of this replica since it started. One that is not listed is zero."}
+	for _, family := range families {
+		if !strings.HasPrefix(family.GetName(), "weft_") {
+			continue
+		}
+		for _, m := range family.GetMetric() {
+			name, value := family.GetName(), fmt.Sprint(m.GetCounter().GetValue()+m.GetGauge().GetValue())
+			for _, label := range m.GetLabel() {
+				name += " " + label.GetName() + "=" + label.GetValue()
+			}
+			if h := m.GetHistogram(); h != nil {
+				value = fmt.Sprintf("mean %.2f of %d", h.GetSampleSum()/float64(max(h.GetSampleCount(), 1)), h.GetSampleCount())
+			}
+			lines = append(lines, fmt.Sprintf("%s: %s (%s)", name, value, family.GetHelp()))
+		}
+	}
+	backlog, err := b.mux.Store.Backlog(ctx)
+	if err != nil {
+		return lines, err
+	}
+	facts, err := b.mux.Store.Describe(ctx)
+	lines = append(lines, fmt.Sprintf("Threads waiting or running on all replicas, this one included: %d", backlog), "Store: "+facts.Engine)
+	for _, risk := range facts.Risks {
+		lines = append(lines, "Risk: "+risk.Problem+" Fix: "+risk.Fix)
+	}
+	return lines, err
+}
+
+func backends(statuses []tools.Status) (lines []string) {
+	for _, s := range statuses {
+		if s.Err != nil {
+			s.Detail = "FAILING: " + s.Err.Error()
+		}
+		lines = append(lines, s.Name+": "+s.Detail)
+	}
+	if len(lines) == 0 {
+		return []string{"No backend, command or MCP server is configured."}
+	}
+	return lines
+}
