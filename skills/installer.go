@@ -45,6 +45,13 @@ const (
 	Rename    Conflict = "rename"
 )
 
+func (c Conflict) check() error {
+	if !slices.Contains([]Conflict{"", Skip, Overwrite, Rename}, c) {
+		return words.InstallBadConflict.Err(c)
+	}
+	return nil
+}
+
 // An Installer adds skills to a catalog. It is safe for concurrent use.
 type Installer struct {
 	// Transport, if set before the first use, makes the installer's requests.
@@ -111,10 +118,11 @@ func (r *run) links() ([]source.Link, error) {
 		return nil, words.InstallNoLinks.Err()
 	case n > maxLinks:
 		return nil, words.InstallTooManyLinks.Err(maxLinks)
-	case !slices.Contains([]Conflict{"", Skip, Overwrite, Rename}, r.OnConflict):
-		return nil, words.InstallBadConflict.Err(r.OnConflict)
 	case r.Name != "" && Slug(r.Name) == "":
 		return nil, words.SkillNotSaved.Err(words.SkillNameless)
+	}
+	if err := r.OnConflict.check(); err != nil {
+		return nil, err
 	}
 	for _, pattern := range r.Only {
 		if _, err := path.Match(pattern, ""); err != nil {

@@ -21,16 +21,21 @@ type Text struct {
 	By   string
 }
 
-// compose returns the skill that a text describes, and its SKILL.md.
-func (t Text) compose(manual bool) (Skill, part, error) {
+// read returns the header and instructions that a text gives.
+func (t Text) read() (header, string, error) {
 	h, body, err := parseHeader([]byte(t.Body))
+	if typed := strings.TrimSpace(t.Body); h == (header{}) && strings.HasPrefix(typed, "---") {
+		body, err = typed, nil // it opens with a rule, not with front matter
+	}
 	if err != nil {
-		return Skill{}, part{}, err
+		return h, "", words.SkillNotSaved.Err(err)
 	}
 	h.Name, h.Description = cmp.Or(strings.TrimSpace(t.Name), h.Name), cmp.Or(strings.TrimSpace(t.Description), h.Description)
-	if manual {
-		h.Manual = "true"
-	}
+	return h, body, nil
+}
+
+// compose returns a skill and its SKILL.md.
+func compose(h header, body string) (Skill, part, error) {
 	// Quoted, a value is read back as it is, whatever it holds.
 	fields := yaml.Node{Kind: yaml.MappingNode}
 	for _, field := range [][2]string{{"name", h.Name}, {"description", h.Description}, {"disable-model-invocation", h.Manual}} {
@@ -46,14 +51,24 @@ func (t Text) compose(manual bool) (Skill, part, error) {
 	}
 	data := fmt.Appendf(nil, "---\n%s---\n\n%s\n", front, body)
 	s, _, err := Parse(data, "")
-	return s, part{mainFile, int64(len(data)), bytes.NewReader(data)}, err
+	if err != nil {
+		return Skill{}, part{}, words.SkillNotSaved.Err(err)
+	}
+	return s, part{mainFile, int64(len(data)), bytes.NewReader(data)}, nil
 }
 
 // Create adds a skill that has no source but its text.
 func (in *Installer) Create(ctx context.Context, t Text, onConflict Conflict) (Skill, error) {
-	s, main, err := t.compose(false)
+	if err := onConflict.check(); err != nil {
+		return Skill{}, err
+	}
+	h, body, err := t.read()
 	if err != nil {
-		return Skill{}, words.SkillNotSaved.Err(err)
+		return Skill{}, err
+	}
+	s, main, err := compose(h, body)
+	if err != nil {
+		return Skill{}, err
 	}
 	p, err := newPack(s, []part{main}, t.By)
 	if err != nil {
@@ -91,7 +106,7 @@ func (in *Installer) Edit(ctx context.Context, name, hash string, t Text) (edite
 			return err
 		}
 		key := old.key
-		if renamed := Slug(t.Name); renamed != "" && renamed != old.Name {
+		if renamed := Slug(oneLine(t.Name, maxNameRunes)); renamed != "" && renamed != old.Name {
 			if _, taken := d.base.byName[renamed]; taken {
 				return words.SkillNameTaken.Err(renamed)
 			}
@@ -114,19 +129,21 @@ func (set *Set) rewrite(ctx context.Context, old Skill, t Text) (pack, error) {
 	if err != nil {
 		return pack{}, err
 	}
-	h, body, err := parseHeader([]byte(t.Body))
+	h, body, err := t.read()
 	if err != nil {
-		return pack{}, words.SkillNotSaved.Err(err)
-	}
-	t.Description, t.Body = cmp.Or(t.Description, h.Description, old.Description), cmp.Or(body, content.Body)
-	if t.Description == old.Description && t.Body == content.Body && h.Manual == "" {
-		return pack{}, nil
+		return pack{}, err
 	}
 	// The title stays, since it is how the skill is known at its source.
-	t.Name, t.Body = old.Title, "---\n---\n"+t.Body
-	s, main, err := t.compose(h.manual() || h.Manual == "" && old.Manual)
+	h.Name, h.Description, body = old.Title, cmp.Or(h.Description, old.Description), cmp.Or(body, content.Body)
+	if old.Manual {
+		h.Manual = cmp.Or(h.Manual, "true")
+	}
+	if h.Description == old.Description && body == content.Body && h.manual() == old.Manual {
+		return pack{}, nil
+	}
+	s, main, err := compose(h, body)
 	if err != nil {
-		return pack{}, words.SkillNotSaved.Err(err)
+		return pack{}, err
 	}
 	files, err := readPack(ctx, set.store, old)
 	if err != nil {

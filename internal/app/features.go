@@ -6,7 +6,7 @@ func (a *App) addFeatures() error {
 
 	// coauthor
 
-	// skills
+	a.addSkills()
 
 	// team
 

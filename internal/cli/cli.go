@@ -24,7 +24,7 @@ type commands struct {
 
 	// doctor
 
-	// skill
+	Skill skillCmd `cmd:"" passthrough:"" help:"Install and manage skills; \"weft skill help\" lists the commands."`
 
 	Backup  backupCmd  `cmd:"" help:"Save everything in the store to a file. The bot may be running."`
 	Restore restoreCmd `cmd:"" help:"Add a backup's content to the store, on either engine."`

@@ -13,6 +13,7 @@ import (
 	"github.com/caarlos0/env/v11"
 
 	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers/skillcmd"
 	"github.com/weft/weft/internal/agent"
 	"github.com/weft/weft/internal/document"
 	"github.com/weft/weft/internal/tools"
@@ -23,14 +24,15 @@ import (
 
 // Config is all settings. Each field is a section of the reference, under its title.
 type Config struct {
-	Slack     bot.Settings      `title:"Slack"`
-	Model     agent.Settings    `title:"Model"`
-	Store     store.Settings    `title:"Storage"`
-	General   General           `title:"Operation"`
-	Tools     tools.Settings    `title:"Backends"`
-	Skills    skills.Settings   `title:"Skills"`
-	Sources   source.Settings   `title:"Skill sources"`
-	Documents document.Settings `title:"Documents"`
+	Slack         bot.Settings      `title:"Slack"`
+	Model         agent.Settings    `title:"Model"`
+	Store         store.Settings    `title:"Storage"`
+	General       General           `title:"Operation"`
+	Tools         tools.Settings    `title:"Backends"`
+	Skills        skills.Settings   `title:"Skills"`
+	Sources       source.Settings   `title:"Skill sources"`
+	SkillCommands skillcmd.Settings `title:"Skill commands"`
+	Documents     document.Settings `title:"Documents"`
 }
 
 // General holds the settings that belong to no one package.

@@ -1,0 +1,205 @@
+package skillcmd
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills"
+)
+
+const (
+	openAction = "skill.open"
+	formName   = "skill.form"
+
+	// An error is shown under the input whose id sorts first.
+	nameInput        = "1.name"
+	descriptionInput = "2.description"
+	bodyInput        = "3.body."
+
+	// An input holds 3,000 characters, so instructions are spread over several,
+	// with room left in each to type.
+	maxInput     = 3000
+	maxPiece     = 2400
+	maxFormBytes = 100_000 // well within a view's 250 kB and 100 blocks
+	spareInputs  = 2
+)
+
+// An opening says which form to show. It travels in a button, and then in the form.
+type opening struct {
+	Edit        bool   `json:"edit,omitempty"`
+	Name        string `json:"name,omitempty"`
+	Description string `json:"description,omitempty"`
+	Hash        string `json:"hash,omitempty"` // of the version being edited
+}
+
+func (o opening) String() string {
+	o.Name, o.Description = bot.Shorten(o.Name, 100), bot.Shorten(o.Description, 200) // a button holds 2,000 characters
+	data, _ := json.Marshal(o)                                                        // strings and a bool always encode
+	return string(data)
+}
+
+// offerForm opens a form. Slack allows that only just after a slash command or
+// a click, so otherwise it offers a button.
+func (f *feature) offerForm(ctx context.Context, c *call, o opening) error {
+	view, err := f.form(ctx, c.Lang, o)
+	if err != nil {
+		return err
+	}
+	if trigger := c.Turn.TriggerID; trigger != "" {
+		if _, err := f.Bot.Slack.OpenViewContext(ctx, trigger, view); err == nil {
+			return nil
+		}
+	}
+	c.Turn.Reply.SetBlocks(bot.Buttons(bot.Button(view.Title.Text, openAction, o.String())))
+	return c.Tell(words.SkillOpenForm)
+}
+
+func (f *feature) openClicked(ctx context.Context, t *bot.Turn) error {
+	var o opening
+	if err := json.Unmarshal([]byte(t.Value), &o); err != nil {
+		return err
+	}
+	var view slack.ModalViewRequest
+	err := f.mayChange(ctx, t.User)
+	if err == nil {
+		view, err = f.form(ctx, t.Lang, o)
+	}
+	if explained(err) {
+		t.Reply.SetText(words.Explain(err, t.Lang))
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := f.Bot.Slack.OpenViewContext(ctx, t.TriggerID, view); err != nil {
+		return handlers.Tell(t, words.SkillFormNotOpened, err)
+	}
+	return nil
+}
+
+func (f *feature) form(ctx context.Context, lang words.Lang, o opening) (view slack.ModalViewRequest, _ error) {
+	title, description, body := words.SkillFormCreate, o.Description, ""
+	if o.Edit {
+		skill, content, err := f.open(ctx, o.Name)
+		switch {
+		case err != nil:
+			return view, err
+		case skill.Kind != skills.Installed:
+			return view, words.SkillNotInstalled.Err(skill.Name)
+		case len(content.Body) > maxFormBytes:
+			return view, words.SkillTooLongForForm.Err(skill.Name)
+		}
+		o.Name, o.Hash = skill.Name, skill.Hash
+		title, description, body = words.SkillFormEdit, skill.Description, content.Body
+	}
+
+	blocks := []slack.Block{
+		input(nameInput, words.SkillFormName.In(lang), "", o.Name, 100),
+		input(descriptionInput, words.SkillFormDescription.In(lang), words.SkillFormDescriptionHint.In(lang), description, 2000),
+	}
+	pieces := cutPieces(body)
+	for range spareInputs {
+		pieces = append(pieces, piece{breaks: 2})
+	}
+	for i, p := range pieces {
+		label := words.SkillFormBody.In(lang)
+		if i > 0 {
+			label = words.SkillFormMore.In(lang, i+1)
+		}
+		block := input(fmt.Sprintf("%s%03d.%d", bodyInput, i, p.breaks), label, "", p.text, maxInput)
+		blocks = append(blocks, block.WithOptional(i > 0))
+	}
+	return slack.ModalViewRequest{
+		Type: slack.VTModal, CallbackID: formName, PrivateMetadata: o.String(), Blocks: slack.Blocks{BlockSet: blocks},
+		Title: bot.Plain(title.In(lang)), Submit: bot.Plain(words.SkillFormSave.In(lang)),
+	}, nil
+}
+
+func input(id, label, hint, value string, limit int) *slack.InputBlock {
+	element := slack.NewPlainTextInputBlockElement(nil, "text")
+	element.InitialValue, element.MaxLength, element.Multiline = bot.Shorten(value, limit), limit, id != nameInput
+	block := slack.NewInputBlock(id, bot.Plain(label), nil, element)
+	if hint != "" {
+		block.Hint = bot.Plain(hint)
+	}
+	return block
+}
+
+// A piece is the text of one input. Slack may trim that, so the line breaks
+// before it are counted in the input's id instead.
+type piece struct {
+	breaks int
+	text   string
+}
+
+// cutPieces cuts text between paragraphs if it can, or else between lines.
+func cutPieces(text string) (pieces []piece) {
+	for breaks := 0; ; {
+		runes := []rune(text)
+		if len(runes) <= maxPiece {
+			return append(pieces, piece{breaks, text})
+		}
+		head := string(runes[:maxPiece])
+		for _, gap := range []string{"\n\n", "\n"} {
+			if i := strings.LastIndex(head, gap); i > len(head)/2 {
+				head = head[:i]
+				break
+			}
+		}
+		pieces = append(pieces, piece{breaks, head})
+		rest := strings.TrimLeft(text[len(head):], "\n")
+		breaks, text = len(text)-len(head)-len(rest), rest
+	}
+}
+
+// joinPieces undoes cutPieces, given a form's texts by input.
+func joinPieces(texts map[string]string) string {
+	var b strings.Builder
+	for _, id := range slices.Sorted(maps.Keys(texts)) {
+		if strings.HasPrefix(id, bodyInput) && texts[id] != "" {
+			breaks, _ := strconv.Atoi(id[strings.LastIndex(id, ".")+1:])
+			b.WriteString(strings.Repeat("\n", breaks) + texts[id])
+		}
+	}
+	return b.String()
+}
+
+func (f *feature) save(ctx context.Context, form bot.Form) (*slack.ViewSubmissionResponse, error) {
+	var o opening
+	if err := json.Unmarshal([]byte(form.Metadata), &o); err != nil {
+		return nil, err
+	}
+	if err := f.mayChange(ctx, form.User); err != nil {
+		return nil, err
+	}
+	text := skills.Text{Name: form.Text[nameInput], Description: form.Text[descriptionInput], Body: joinPieces(form.Text), By: form.User.ID}
+	verb, title, done := "create", words.SkillFormCreate, words.SkillCreated
+	var saved skills.Skill
+	var err error
+	if o.Edit {
+		verb, title, done = "edit", words.SkillFormEdit, words.SkillSaved
+		saved, err = f.installer.Edit(ctx, o.Name, o.Hash, text)
+	} else {
+		saved, err = f.installer.Create(ctx, text, "")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := f.audit(ctx, nil, form.User.ID, verb, saved.Name); err != nil {
+		return nil, err
+	}
+	return slack.NewUpdateViewSubmissionResponse(&slack.ModalViewRequest{
+		Type: slack.VTModal, Title: bot.Plain(title.In(form.Lang)),
+		Blocks: slack.Blocks{BlockSet: []slack.Block{bot.Section(done.In(form.Lang, "`"+saved.Name+"`"))}},
+	}), nil
+}

@@ -1,0 +1,128 @@
+package skillcmd
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills"
+	"github.com/weft/weft/skills/source"
+)
+
+const reportFile = "skills.txt"
+
+func (f *feature) install(ctx context.Context, c *call) error { return f.fetch(ctx, c, false) }
+
+func (f *feature) preview(ctx context.Context, c *call) error { return f.fetch(ctx, c, true) }
+
+func (f *feature) fetch(ctx context.Context, c *call, dryRun bool) error {
+	req := skills.Request{
+		Only: splitCommas(c.flags["--only"]), Name: c.flag("--name"),
+		OnConflict: skills.Conflict(strings.ToLower(c.flag("--on-conflict"))), Pin: c.has("--pin"),
+	}
+	for _, operand := range c.operands {
+		if c.Turn != nil || !isLocal(operand) {
+			req.Pasted = append(req.Pasted, operand)
+			continue
+		}
+		l, err := source.OnDisk(operand)
+		if err != nil {
+			return err
+		}
+		req.Links = append(req.Links, l)
+	}
+	if c.Turn != nil {
+		files, err := meantFiles(ctx, c.Turn, len(c.operands) == 0)
+		if err != nil {
+			return err
+		}
+		for _, file := range files {
+			req.Links = append(req.Links, sharedLink(file))
+		}
+	}
+	return f.report(ctx, c, "install", dryRun, func(opts skills.Options) (*skills.Report, error) {
+		return f.installer.Install(ctx, req, opts)
+	})
+}
+
+// isLocal reports whether an argument at a terminal is a path rather than a link.
+func isLocal(arg string) bool {
+	_, err := os.Stat(arg)
+	return err == nil || filepath.IsAbs(arg) || strings.HasPrefix(arg, ".") || !strings.Contains(arg, "/")
+}
+
+func (f *feature) update(ctx context.Context, c *call) error {
+	return f.report(ctx, c, "update", c.has("--dry-run"), func(opts skills.Options) (*skills.Report, error) {
+		return f.installer.Update(ctx, c.names(), opts)
+	})
+}
+
+// report runs an install or update for a command, and says what came of it.
+func (f *feature) report(ctx context.Context, c *call, verb string, dryRun bool, run func(skills.Options) (*skills.Report, error)) error {
+	work := func() (summary, error) {
+		opts := f.options(c.User.ID, c.style, c.Progress)
+		opts.DryRun = dryRun
+		r, err := run(opts)
+		return f.conclude(ctx, c.Turn, c.style, verb, opts, r, err)
+	}
+	var sum summary
+	var err error
+	if c.Turn == nil {
+		sum, err = work()
+	} else {
+		sum, err = bot.Do(ctx, c.Turn, "skill", work)
+	}
+	if err != nil {
+		return err
+	}
+	c.Say(f.attach(ctx, c.Turn, reportFile, sum, paragraphs(sum.Text, sum.Diffs)))
+	if c.Turn == nil && sum.Failed > 0 {
+		return words.SkillSomeFailed.Err(sum.Failed)
+	}
+	return nil
+}
+
+// conclude summarizes a run and audits what it changed, even if it was then cut short.
+func (f *feature) conclude(ctx context.Context, t *bot.Turn, s style, verb string, opts skills.Options, r *skills.Report, failure error) (summary, error) {
+	sum := s.summarize(r, opts.DryRun)
+	if sum.Changed != "" && !opts.DryRun {
+		if err := f.audit(context.WithoutCancel(ctx), t, opts.By, verb, sum.Changed); err != nil {
+			return sum, err
+		}
+	}
+	return sum, failure
+}
+
+func (f *feature) options(by string, s style, show func(status string)) skills.Options {
+	opts := skills.Options{By: by, OpenShared: f.openShared}
+	if f.ShowStatus {
+		opts.Progress = func(link string, done, total int) {
+			switch {
+			case total == 0:
+				show(s.say(words.SkillFetching, link))
+			case !s.plain || done > 0 && done%100 == 0: // a terminal keeps every line
+				show(s.say(words.SkillProgress, done+1, total, link))
+			}
+		}
+	}
+	return opts
+}
+
+// attach shares the whole of a report that had to be shortened, and returns text with a word about that.
+func (f *feature) attach(ctx context.Context, t *bot.Turn, key string, sum summary, text string) string {
+	if sum.Whole == "" {
+		return text
+	}
+	if err := t.Upload(ctx, key, reportFile, []byte(sum.Whole)); err != nil {
+		f.Log.Warn("skill report not shared", "turn", t.ID, "error", err)
+		return text
+	}
+	note := words.SkillWholeReport
+	if t.Private {
+		note = words.SkillWholeReportSent
+	}
+	return paragraphs(text, note.In(t.Lang, reportFile))
+}

@@ -1,0 +1,158 @@
+package skillcmd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills"
+)
+
+// Characters for each part of a report. Together they fit a confirmation.
+const (
+	roomForAdded = 2400
+	roomForOther = 700
+	roomForNotes = 350
+)
+
+// maxDescribed is how many skills a preview describes, and maxDiffs how many updates show their diff.
+const (
+	maxDescribed = 18
+	maxDiffs     = 3
+)
+
+// A summary is a report in words. It is what a turn journals.
+type summary struct {
+	Text    string `json:"text"`
+	Diffs   string `json:"diffs,omitempty"`
+	Whole   string `json:"whole,omitempty"`   // in plain text, if Text had to leave something out
+	Changed string `json:"changed,omitempty"` // for the audit log; empty if nothing was
+	Failed  int    `json:"failed,omitempty"`
+}
+
+// A writer puts one report into words.
+type writer struct {
+	style
+	*skills.Report
+	dryRun, cut bool
+}
+
+func (s style) summarize(r *skills.Report, dryRun bool) summary {
+	w := &writer{style: s, Report: r, dryRun: dryRun}
+	sum := summary{Text: w.text(), Diffs: w.diffs(), Failed: len(r.With(skills.Failed))}
+	if w.cut {
+		whole := &writer{style: style{s.lang, true}, Report: r, dryRun: dryRun}
+		sum.Whole = paragraphs(whole.text(), whole.diffs()) + "\n"
+	}
+	if changed := names(append(r.With(skills.Added), r.With(skills.Updated)...)); len(changed) > 0 {
+		sum.Changed = strings.Join((&writer{style: style{plain: true}, Report: r}).sources(), ", ") + ": " + strings.Join(changed, ", ")
+	}
+	return sum
+}
+
+func names(results []skills.Result) (all []string) {
+	for _, r := range results {
+		all = append(all, r.Name)
+	}
+	return all
+}
+
+func paragraphs(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
+}
+
+func (w *writer) text() string {
+	added, updated := w.With(skills.Added), w.With(skills.Updated)
+	skipped, failed := w.With(skills.Skipped), w.With(skills.Failed)
+	totals, addedTitle, updatedTitle := words.SkillTotals, words.SkillTitleInstalled, words.SkillTitleUpdated
+	if w.dryRun {
+		totals, addedTitle, updatedTitle = words.SkillPreviewTotals, words.SkillTitleToInstall, words.SkillTitleToUpdate
+	}
+	head := []string{w.bold(w.say(totals, len(added), len(updated), len(skipped), len(failed)))}
+	if len(w.Links) > 0 {
+		head = append(head, w.say(words.SkillFrom, w.fit(w.sources(), ", ", roomForNotes, &w.cut)))
+	}
+	if w.Repeats > 0 {
+		head = append(head, w.say(words.SkillRepeats, w.Repeats))
+	}
+	if w.Dropped > 0 {
+		head = append(head, w.say(words.SkillDropped, w.Dropped))
+	}
+
+	var scripts string
+	if scripted := slices.DeleteFunc(slices.Concat(added, updated), func(r skills.Result) bool { return !r.Scripts }); len(scripted) > 0 {
+		scripts = w.say(words.SkillWithScripts, w.codes(names(scripted), roomForNotes, &w.cut))
+	}
+	return paragraphs(strings.Join(head, "\n"),
+		w.section(words.SkillTitleFailed, failed, roomForOther),
+		w.section(addedTitle, added, roomForAdded),
+		w.section(updatedTitle, updated, roomForOther),
+		w.section(words.SkillTitleSkipped, skipped, roomForOther),
+		scripts)
+}
+
+func (w *writer) sources() (all []string) {
+	for _, l := range w.Links {
+		if l.Commit == "" {
+			all = append(all, w.code(l.String()))
+		} else {
+			all = append(all, w.say(words.SkillAtCommit, w.code(l.String()), w.code(l.Commit[:7])))
+		}
+	}
+	return all
+}
+
+// section lists results. In Slack, those of which the same is to be said share a line.
+func (w *writer) section(title words.Phrase, results []skills.Result, room int) string {
+	if len(results) == 0 {
+		return ""
+	}
+	var remarks []string
+	var groups [][]string
+	where := map[string]int{}
+	for _, r := range results {
+		remark := w.remark(r, len(results))
+		i, ok := where[remark]
+		if !ok || w.plain {
+			i, remarks, groups = len(groups), append(remarks, remark), append(groups, nil)
+		}
+		where[remark], groups[i] = i, append(groups[i], r.Name)
+	}
+	lines := make([]string, len(groups))
+	for i, group := range groups {
+		lines[i] = "- " + w.codes(group, room/min(len(groups), 4)/2, &w.cut)
+		if remarks[i] != "" {
+			lines[i] += ": " + remarks[i]
+		}
+	}
+	return w.bold(w.say(title)) + "\n" + w.fit(lines, "\n", room, &w.cut)
+}
+
+// remark is what follows the name of one of n results.
+func (w *writer) remark(r skills.Result, n int) string {
+	var parts []string
+	if r.Reason != nil {
+		parts = append(parts, w.reason(r.Reason))
+	}
+	if files := r.Changes.Files; len(files) > 0 {
+		parts = append(parts, w.codes(files, 100, &w.cut))
+	}
+	if w.dryRun && r.Outcome == skills.Added && (n <= maxDescribed || w.plain) {
+		parts = append(parts, w.prose(r.Description, max(roomForAdded/n-45, 0)))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (w *writer) diffs() string {
+	var all []string
+	for _, r := range w.With(skills.Updated) {
+		if c := r.Changes; c.Diff != "" {
+			all = append(all, fmt.Sprintf("%s +%d -%d\n%s", w.code(r.Name+"/SKILL.md"), c.Added, c.Removed, w.block(c.Diff, 1200)))
+		}
+	}
+	if len(all) > maxDiffs && !w.plain {
+		all, w.cut = all[:maxDiffs], true
+	}
+	return paragraphs(all...)
+}

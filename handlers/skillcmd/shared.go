@@ -1,0 +1,58 @@
+package skillcmd
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills/source"
+)
+
+func sharedLink(file bot.File) source.Link {
+	return source.Link{Kind: source.Shared, Address: file.ID, Name: file.Name}
+}
+
+// meantFiles returns the files that came with a command. If there are none it
+// may look back to the last ones that the same person shared in the thread.
+func meantFiles(ctx context.Context, t *bot.Turn, lookBack bool) ([]bot.File, error) {
+	if len(t.Files) > 0 || !lookBack || t.Kind != bot.Said {
+		return t.Files, nil
+	}
+	history, err := t.History(ctx)
+	for _, m := range slices.Backward(history) {
+		if m.UserID == t.User.ID && len(m.Files) > 0 {
+			return m.Files, nil
+		}
+	}
+	return nil, err
+}
+
+// threadFile finds, by its name or id, the newest file that a turn has seen.
+func threadFile(t *bot.Turn, name string) (bot.File, bool) {
+	for _, m := range slices.Backward(slices.Concat(t.Thread.Messages, t.Said)) {
+		for _, file := range m.Files {
+			if file.Name == name || file.ID == name {
+				return file, true
+			}
+		}
+	}
+	return bot.File{}, false
+}
+
+// openShared streams a file from Slack. Closing it ends the download.
+func (f *feature) openShared(ctx context.Context, id string) (io.ReadCloser, error) {
+	file, _, _, err := f.Bot.Slack.GetFileInfoContext(ctx, id, 0, 0)
+	if err != nil {
+		return nil, words.SkillFileUnreadable.Err(err)
+	}
+	r, w := io.Pipe()
+	go func() {
+		if err := f.Bot.Slack.GetFileContext(ctx, file.URLPrivate, w); err != nil {
+			w.CloseWithError(words.SkillFileUnreadable.Err(err))
+		}
+		w.Close()
+	}()
+	return r, nil
+}

@@ -1,0 +1,101 @@
+// Package skillcmd lets people look at and change the catalog of skills: by the
+// skill commands, in a form, or by asking in plain words.
+package skillcmd
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills"
+)
+
+// Settings say who may change skills, and what they see meanwhile.
+type Settings struct {
+	Managers   []string `env:"SKILL_MANAGERS" help:"People (ids) and user groups who may change skills besides the admins, or everyone."`
+	ShowStatus bool     `env:"SHOW_STATUS" envDefault:"true" help:"Show progress while skills are fetched and installed."`
+}
+
+const everyone = "everyone"
+
+// Validate tidies the list of managers.
+func (s *Settings) Validate() error {
+	s.Managers = strings.Fields(strings.Join(s.Managers, " "))
+	if slices.ContainsFunc(s.Managers, func(name string) bool { return strings.EqualFold(name, everyone) }) {
+		s.Managers = []string{everyone}
+	}
+	return nil
+}
+
+type feature struct {
+	*handlers.Mux
+	Settings
+	catalog   *skills.Catalog
+	installer *skills.Installer
+}
+
+// Add adds the skill commands, their forms and the install_skills tool.
+func Add(m *handlers.Mux, catalog *skills.Catalog, installer *skills.Installer, settings Settings) {
+	f := &feature{m, settings, catalog, installer}
+	const installFlags = "[--only PATTERN] [--name NAME] [--on-conflict overwrite|rename|skip] [--pin]"
+	const textFlags = "[--description TEXT] [--body TEXT] [--file FILE]"
+	for _, c := range []command{
+		{name: "install", usage: "LINK… " + installFlags, help: words.HelpSkillInstall, changes: true, links: true, run: f.install},
+		{name: "preview", usage: "LINK… " + installFlags, help: words.HelpSkillPreview, links: true, run: f.preview},
+		{name: "list", usage: "[PATTERN] [--page N] [--json]", help: words.HelpSkillList, run: f.list},
+		{name: "search", usage: "WORDS", help: words.HelpSkillSearch, least: 1, run: f.search},
+		{name: "show", usage: "NAME", help: words.HelpSkillShow, least: 1, run: f.show},
+		{name: "create", usage: "[NAME] " + textFlags + " [--on-conflict overwrite|rename]", help: words.HelpSkillCreate, changes: true, run: f.create},
+		{name: "edit", usage: "NAME [--name NEW] " + textFlags, help: words.HelpSkillEdit, least: 1, changes: true, run: f.edit},
+		{name: "enable", usage: "NAME…", help: words.HelpSkillEnable, least: 1, changes: true, run: f.enable},
+		{name: "disable", usage: "NAME…", help: words.HelpSkillDisable, least: 1, changes: true, run: f.disable},
+		{name: "update", usage: "[NAME…] [--dry-run]", help: words.HelpSkillUpdate, changes: true, run: f.update},
+		{name: "rollback", usage: "NAME…", help: words.HelpSkillRollback, least: 1, changes: true, run: f.rollback},
+		{name: "remove", usage: "NAME… [--yes]", help: words.HelpSkillRemove, least: 1, changes: true, run: f.remove},
+		{name: "reload", help: words.HelpSkillReload, changes: true, run: f.reload},
+	} {
+		m.Command(f.declare(c))
+	}
+	m.Asides[openAction] = f.openClicked
+	m.Forms[formName] = f.save
+	m.Tools = append(m.Tools, f.tools)
+	m.Confirmed[confirmKind] = handlers.Action{Run: f.installApproved}
+}
+
+// mayChange returns an error for people unless the person may change skills.
+func (f *feature) mayChange(ctx context.Context, u bot.User) error {
+	if u.Admin || slices.Contains(f.Managers, everyone) {
+		return nil
+	}
+	ids, err := f.Bot.Expand(ctx, f.Managers)
+	if err == nil && !slices.Contains(ids, u.ID) {
+		return words.SkillNotYours.Err()
+	}
+	return err
+}
+
+// audit records a change. There is no turn at a terminal or in a form.
+func (f *feature) audit(ctx context.Context, t *bot.Turn, user, verb, subject string) error {
+	e, id := handlers.Entry{User: user, Action: "skill " + verb, Subject: subject}, rand.Text()
+	if t != nil {
+		e.Channel, id = t.Channel, t.ID
+	}
+	return f.Audit(ctx, id, e)
+}
+
+// once runs a change that a resumed turn must not repeat: a second rollback would undo the first.
+func once[T any](ctx context.Context, t *bot.Turn, change func() (T, error)) (T, error) {
+	if t == nil {
+		return change()
+	}
+	v, err := bot.Once(ctx, t, "skill", change)
+	if errors.Is(err, bot.ErrUnknownOutcome) {
+		err = words.SkillInterrupted.Err()
+	}
+	return v, err
+}

@@ -1,0 +1,68 @@
+package skillcmd
+
+import (
+	"context"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills"
+)
+
+// maxTextBytes is more than a skill may hold, so that the catalog names its limit.
+const maxTextBytes = 1 << 20
+
+func (f *feature) create(ctx context.Context, c *call) error {
+	text, err := f.given(ctx, c)
+	if err != nil {
+		return err
+	}
+	if text.Name = c.text(); text.Body == "" && c.Turn != nil {
+		return f.offerForm(ctx, c, opening{Name: text.Name, Description: text.Description})
+	}
+	return f.change(ctx, c, "create", words.SkillCreated, func() ([]string, error) {
+		s, err := f.installer.Create(ctx, text, skills.Conflict(strings.ToLower(c.flag("--on-conflict"))))
+		return []string{s.Name}, err
+	})
+}
+
+func (f *feature) edit(ctx context.Context, c *call) error {
+	text, err := f.given(ctx, c)
+	switch {
+	case err != nil:
+		return err
+	case text.Name+text.Description+text.Body != "":
+		return f.change(ctx, c, "edit", words.SkillSaved, func() ([]string, error) {
+			s, err := f.installer.Edit(ctx, c.text(), "", text)
+			return []string{s.Name}, err
+		})
+	case c.Turn == nil:
+		return words.SkillNothingToEdit.Err()
+	}
+	return f.offerForm(ctx, c, opening{Name: c.text(), Edit: true})
+}
+
+// given returns what a command says of a skill in its flags or in a file.
+func (f *feature) given(ctx context.Context, c *call) (skills.Text, error) {
+	text := skills.Text{Name: c.flag("--name"), Description: c.flag("--description"), Body: c.flag("--body"), By: c.User.ID}
+	var file io.ReadCloser
+	var err error
+	switch {
+	case c.Turn == nil && c.has("--file"):
+		file, err = os.Open(c.flag("--file"))
+	case c.Turn != nil && len(c.Turn.Files) > 0:
+		file, err = f.openShared(ctx, c.Turn.Files[0].ID)
+	case c.has("--file"):
+		return text, words.SkillFileAtTerminal.Err()
+	default:
+		return text, nil
+	}
+	if err != nil {
+		return text, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxTextBytes))
+	text.Body = string(data)
+	return text, err
+}
