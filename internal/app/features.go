@@ -10,7 +10,5 @@ func (a *App) addFeatures() error {
 
 	// team
 
-	// health
-
-	return nil
+	return a.addHealth()
 }

@@ -22,7 +22,7 @@ type commands struct {
 	Playground playgroundCmd `cmd:"" help:"Try the bot in your browser, with no Slack account."`
 	Ask        askCmd        `cmd:"" help:"Put one question to the bot, with no Slack account, and print the reply."`
 
-	// doctor
+	Doctor doctorCmd `cmd:"" help:"Try Slack, the store, the model, the backends and CONFIG_DIR, and say what to fix."`
 
 	Skill skillCmd `cmd:"" passthrough:"" help:"Install and manage skills; \"weft skill help\" lists the commands."`
 

@@ -39,7 +39,7 @@ func New() *Metrics {
 	seconds := func(name, help string) prometheus.Histogram {
 		return f.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(0.125, 2, 12)})
 	}
-	return &Metrics{
+	m := &Metrics{
 		Registry:      registry,
 		Turns:         counters("weft_turns_total", "Turns, by how they ended.", "outcome"),
 		TurnSeconds:   seconds("weft_turn_seconds", "Time from the start of a turn to its finished reply."),
@@ -52,4 +52,9 @@ func New() *Metrics {
 		Sockets:       gauge("weft_sockets", "Open Socket Mode connections of this replica."),
 		AppSockets:    gauge("weft_app_sockets", "Connections that Slack last counted for the whole app."),
 	}
+	// A series that first appears at 1 shows no increase, and an alert would miss it.
+	for _, outcome := range []string{"done", "failed", "stopped", "retried"} {
+		m.Turns.WithLabelValues(outcome)
+	}
+	return m
 }

@@ -1,0 +1,134 @@
+// Package deploy_test checks what can be checked of the deployment files without a container engine.
+package deploy_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	sigsjson "sigs.k8s.io/json"
+	"sigs.k8s.io/yaml"
+
+	"github.com/caarlos0/env/v11"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/internal/need"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func read(path string) string { return string(must(os.ReadFile(path))) }
+
+func put(t *testing.T, path, text string) string {
+	t.Helper()
+	if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(text), 0o600) != nil {
+		t.Fatal("cannot write", path)
+	}
+	return path
+}
+
+func run(t *testing.T, program string, args ...string) []byte {
+	t.Helper()
+	var stderr strings.Builder
+	cmd := exec.Command(need.Program(t, program), args...)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s%s", program, err, out, &stderr)
+	}
+	return out
+}
+
+// outlastsGrace checks that a supervisor lets weft finish or hand over its turns before killing it.
+func outlastsGrace(t *testing.T, patience time.Duration) {
+	t.Helper()
+	defaults := must(env.ParseAsWithOptions[bot.Settings](env.Options{Environment: map[string]string{}}))
+	if patience < defaults.ShutdownGrace+10*time.Second {
+		t.Errorf("weft is killed after %v, and SHUTDOWN_GRACE is %v", patience, defaults.ShutdownGrace)
+	}
+}
+
+func TestKubernetes(t *testing.T) {
+	t.Parallel()
+	var weft appsv1.Deployment
+	kinds := map[string]any{
+		"apps/v1 Deployment": &weft, "apps/v1 StatefulSet": new(appsv1.StatefulSet), "v1 Service": new(corev1.Service),
+		"policy/v1 PodDisruptionBudget": new(policyv1.PodDisruptionBudget), "networking.k8s.io/v1 NetworkPolicy": new(networkingv1.NetworkPolicy),
+	}
+	for _, path := range must(filepath.Glob("kubernetes/*.yaml")) {
+		for text := range strings.SplitSeq(read(path), "\n---\n") {
+			data := must(yaml.YAMLToJSONStrict([]byte(text)))
+			var head struct{ APIVersion, Kind string }
+			must(0, json.Unmarshal(data, &head))
+			if unknown, err := sigsjson.UnmarshalStrict(data, kinds[head.APIVersion+" "+head.Kind]); err != nil || unknown != nil {
+				t.Errorf("%s, %s: %v %v", path, head.Kind, err, unknown)
+			}
+		}
+	}
+	const slackSockets, socketsPerPod = 10, 2
+	rollout, pod := weft.Spec.Strategy.RollingUpdate, weft.Spec.Template.Spec
+	if pods := int(*weft.Spec.Replicas) + rollout.MaxSurge.IntValue(); rollout.MaxUnavailable.IntValue() != 0 || pods*socketsPerPod > slackSockets {
+		t.Errorf("a rollout of %d pods with %+v could drop messages", pods, rollout)
+	}
+	outlastsGrace(t, time.Duration(*pod.TerminationGracePeriodSeconds)*time.Second)
+}
+
+func TestCompose(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	put(t, filepath.Join(dir, ".env"), "SLACK_BOT_TOKEN=xoxb-1\nREDIS_URL=redis://the-hosts\n")
+	var project struct {
+		Services map[string]struct {
+			Environment map[string]string
+			Grace       string `json:"stop_grace_period"`
+			Ports       []any
+		}
+	}
+	out := run(t, "docker-compose", "-f", put(t, filepath.Join(dir, "deploy", "compose.yaml"), read("compose.yaml")), "config", "--format", "json")
+	must(0, json.Unmarshal(out, &project))
+	weft := project.Services["weft"]
+	if weft.Environment["SLACK_BOT_TOKEN"] != "xoxb-1" || weft.Environment["REDIS_URL"] != "redis://redis:6379" || project.Services["redis"].Ports != nil {
+		t.Errorf("weft must get its tokens and a private Redis:\n%s", out)
+	}
+	outlastsGrace(t, must(time.ParseDuration(weft.Grace)))
+}
+
+func TestSystemd(t *testing.T) {
+	t.Parallel()
+	unit := read("weft.service")
+	outlastsGrace(t, must(time.ParseDuration(regexp.MustCompile(`TimeoutStopSec=(\d+)`).FindStringSubmatch(unit)[1]+"s")))
+	// The program must exist, and an unknown key is only a warning.
+	path := put(t, filepath.Join(t.TempDir(), "weft.service"), strings.ReplaceAll(unit, "/usr/local/bin/weft", must(os.Executable())))
+	if out, err := exec.Command(need.Program(t, "systemd-analyze"), "verify", path).CombinedOutput(); err != nil || strings.Contains(string(out), "weft.service") {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+func TestAlertRules(t *testing.T) {
+	t.Parallel()
+	run(t, "promtool", "check", "rules", "alerts.yaml")
+	run(t, "promtool", "test", "rules", "testdata/alerts.yaml")
+}
+
+func TestDockerfileBuildsWithTheModulesGo(t *testing.T) {
+	t.Parallel()
+	version := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindStringSubmatch(read("../go.mod"))[1]
+	if !slices.Contains(strings.Fields(read("../Dockerfile")), "golang:"+version) {
+		t.Errorf("the Dockerfile should build with golang:%s", version)
+	}
+}

@@ -1,0 +1,118 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gorilla/websocket"
+	"github.com/slack-go/slack"
+	"go.yaml.in/yaml/v3"
+)
+
+const slackTimeout = 20 * time.Second
+
+// checkSlack returns the id of the bot token's workspace, if Slack accepts the token.
+func (d Doctor) checkSlack(ctx context.Context, r *report) (workspace string) {
+	if err := d.Slack.CheckTokens(); err != nil {
+		r.add(broken, "Slack tokens", "%v", err)
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, slackTimeout)
+	defer cancel()
+	api := slack.New(d.Slack.BotToken, slack.OptionAppLevelToken(d.Slack.AppToken), slack.OptionAPIURL(d.Slack.APIURL))
+
+	var app string
+	self, err := api.AuthTestContext(ctx)
+	if err != nil {
+		r.add(broken, "Slack bot", "%s", explain(err, "SLACK_BOT_TOKEN", "copy it again from the app's OAuth & Permissions page"))
+	} else {
+		workspace = self.TeamID
+		r.add(fine, "Slack bot", "@%s in %s (%s)", self.User, self.Team, workspace)
+		d.checkScopes(r, self.Header.Get("X-OAuth-Scopes"))
+		// This needs users:read, whose absence has just been reported.
+		if info, err := api.GetBotInfoContext(ctx, slack.GetBotInfoParameters{Bot: self.BotID}); err == nil {
+			app = info.AppID
+		}
+	}
+
+	switch h, err := greet(ctx, api); {
+	case err != nil:
+		r.add(broken, "Slack socket", "%s", explain(err, "SLACK_APP_TOKEN", "generate one with the scope connections:write on the app's Basic Information page"))
+	case h.Type != "hello":
+		r.add(broken, "Slack socket", "Slack closed it (%s): turn Socket Mode on in the app's settings, and run at most four replicas", h.Reason)
+	case app != "" && h.Info.App != "" && app != h.Info.App:
+		r.add(broken, "Slack socket", "SLACK_APP_TOKEN is of app %s and SLACK_BOT_TOKEN of app %s: take both from the same app", h.Info.App, app)
+	case h.Connections > 1:
+		r.add(notable, "Slack socket", "connects; other open sockets: %d. Each running weft has two; stop any other program that uses this app, or it takes a share of the messages", h.Connections-1)
+	default:
+		r.add(fine, "Slack socket", "connects")
+	}
+	return workspace
+}
+
+// explain tells a token that Slack refused from a Slack that was not reached.
+func explain(err error, setting, fix string) string {
+	if _, refused := errors.AsType[slack.SlackErrorResponse](err); refused {
+		return fmt.Sprintf("Slack refused %s (%v): %s", setting, err, fix)
+	}
+	return fmt.Sprintf("no answer from Slack (%v): check SLACK_API_URL, and that the network or HTTPS_PROXY lets HTTPS and WebSockets out", err)
+}
+
+func (d Doctor) checkScopes(r *report, header string) {
+	const subject = "Slack scopes"
+	var manifest struct {
+		OAuth struct{ Scopes struct{ Bot []string } } `yaml:"oauth_config"`
+	}
+	if err := yaml.Unmarshal(d.Manifest, &manifest); err != nil {
+		r.add(broken, subject, "manifest.yaml: %v", err)
+		return
+	}
+	granted, needed := strings.Fields(strings.ReplaceAll(header, ",", " ")), manifest.OAuth.Scopes.Bot
+	switch missing, spare := without(needed, granted), without(granted, needed); {
+	case len(granted) == 0:
+		r.add(notable, subject, "Slack did not list them, so they were not checked")
+	case len(missing) > 0:
+		r.add(broken, subject, "missing %s: add them on the app's OAuth & Permissions page, and reinstall the app", strings.Join(missing, ", "))
+	case len(spare) > 0:
+		r.add(notable, subject, "all are granted, and also %s, which weft does not use", strings.Join(spare, ", "))
+	default:
+		r.add(fine, subject, "all %d are granted", len(needed))
+	}
+}
+
+func without(all, some []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(some, s) })
+}
+
+// A greeting is Slack's first frame on a socket.
+type greeting struct {
+	Type        string `json:"type"`
+	Reason      string `json:"reason"`
+	Connections int    `json:"num_connections"`
+	Info        struct {
+		App string `json:"app_id"`
+	} `json:"connection_info"`
+}
+
+// greet opens a socket and closes it after the first frame. It acknowledges
+// nothing, so Slack sends any event that strays here to the running bot.
+func greet(ctx context.Context, api *slack.Client) (g greeting, _ error) {
+	_, address, err := api.StartSocketModeContext(ctx)
+	if err != nil {
+		return g, err
+	}
+	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment}
+	conn, _, err := dialer.DialContext(ctx, address, nil) //nolint:bodyclose // gorilla's body needs no closing
+	if err != nil {
+		return g, err
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
+	err = conn.ReadJSON(&g)
+	return g, err
+}
