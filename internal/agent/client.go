@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"net/http"
@@ -72,7 +73,11 @@ func (c *Client) Next(ctx context.Context, req Request) (Reply, error) {
 		}
 		backoff := min(firstBackoff<<min(retry, 8), maxBackoff)
 		wait := max(f.wait, backoff/2) + rand.N(backoff/2)
-		slog.WarnContext(ctx, "model request failed; trying again", "error", f.err, "wait", wait.Round(time.Millisecond))
+		cause := f.err.Error()
+		if r, ok := errors.AsType[*refusal](err); ok { // its message may quote the conversation
+			cause = fmt.Sprint("refused with status ", r.status)
+		}
+		slog.WarnContext(ctx, "model request failed; trying again", "error", cause, "wait", wait.Round(time.Millisecond))
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():
