@@ -33,7 +33,7 @@ func (b *Bot) attempt(ctx context.Context, method string, args url.Values) (r re
 
 // insist repeats a call that is safe to repeat until Slack answers it.
 func (b *Bot) insist(ctx context.Context, method string, args url.Values) (r result, err error) {
-	err = persist(ctx, func() (err error) {
+	err = persist(ctx, messageTries, func() (err error) {
 		r, err = b.attempt(ctx, method, args)
 		return err
 	})
@@ -43,7 +43,8 @@ func (b *Bot) insist(ctx context.Context, method string, args url.Values) (r res
 // unlessFinal logs and drops an error that no other attempt could mend, such
 // as an archived channel. Returning it would only block the thread.
 func (b *Bot) unlessFinal(err error) error {
-	if code(err) == "" {
+	switch code(err) {
+	case "", "invalid_auth", "token_revoked", "token_expired", "account_inactive": // a new token would mend these
 		return err
 	}
 	b.Log.Warn("message not delivered", "error", err)
@@ -51,7 +52,6 @@ func (b *Bot) unlessFinal(err error) error {
 }
 
 // Edit changes a message that the bot posted. The content must fit one message.
-// Gone reports whether an error means that the message no longer exists.
 func (b *Bot) Edit(ctx context.Context, m Ref, c Content) error {
 	args := c.pages()[0].args(m.Channel)
 	args.Set("ts", m.TS)

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"strconv"
 	"strings"
@@ -33,19 +34,23 @@ const (
 // follow keeps a draft of the reply up to date until the returned function is
 // called, which waits for any call in flight: one cut short might or might not have posted.
 func (r *Reply) follow(ctx context.Context) (stop func()) {
+	t := r.turn
+	r.lang = t.Lang
+	// In a thread where weft hears everything, it may well have nothing to say.
+	quiet := t.Kind == Said && !t.Mention && t.Thread.Attentive
 	quit, done := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(done)
-		r.progress(ctx, quit)
+		r.progress(ctx, quit, quiet)
 	}()
 	return func() { close(quit); <-done }
 }
 
-func (r *Reply) progress(ctx context.Context, quit <-chan struct{}) {
+func (r *Reply) progress(ctx context.Context, quit <-chan struct{}, quiet bool) {
 	timer := time.NewTimer(gather)
 	defer timer.Stop()
 	defer r.countDraft(false)
-	var wait time.Duration // for a placeholder, once known
+	reacted := false
 	for {
 		select {
 		case <-quit:
@@ -61,36 +66,38 @@ func (r *Reply) progress(ctx context.Context, quit <-chan struct{}) {
 		c, status := r.snapshot()
 		private, held := r.mode()
 		blank := strings.TrimSpace(c.Text) == "" && status == ""
+		waited := time.Since(r.began)
 		switch {
-		case held || blank && (private || r.quiet):
-			continue
+		case held || blank && (private || quiet):
 		case private:
 			timer.Reset(r.showPrivately(ctx, c.Text, status))
-			continue
-		case blank && wait == 0 && !r.turn.Resumed:
-			if wait = patience; r.react(ctx) {
-				wait = longPatience
+		case blank && len(r.shown) == 0 && reacted && waited < longPatience:
+			timer.Reset(longPatience - waited)
+		case blank && len(r.shown) == 0 && waited < patience:
+			err := r.react(ctx)
+			reacted = err == nil
+			if wait, refused := busy(err); refused {
+				timer.Reset(min(wait, patience-waited))
+			} else {
+				timer.Reset(patience - waited)
 			}
+		default:
+			timer.Reset(r.showDraft(ctx, c.Text, status))
 		}
-		if left := wait - time.Since(r.began); blank && left > 0 && len(r.shown) == 0 {
-			timer.Reset(left)
-			continue
-		}
-		timer.Reset(r.showDraft(ctx, c.Text, status))
 	}
 }
 
 // react shows that a message has been seen, if the budget allows.
-func (r *Reply) react(ctx context.Context) bool {
+func (r *Reply) react(ctx context.Context) error {
 	t := r.turn
-	if t.Kind != Said {
-		return false
+	if t.Kind != Said || t.Resumed {
+		return errors.ErrUnsupported
 	}
 	_, err := t.Bot.pacer.spare(ctx, "reactions.add", 0, func() error {
 		_, err := t.Bot.call(ctx, "reactions.add", url.Values{"channel": {t.Channel}, "timestamp": {t.TS}, "name": {"eyes"}})
 		return err
 	})
-	return err == nil
+	return err
 }
 
 // showDraft takes one step toward showing the text, and returns when to take the next.
@@ -117,7 +124,7 @@ func (r *Reply) showDraft(ctx context.Context, text, status string) time.Duratio
 	switch {
 	case i == len(r.shown):
 		err = r.postPage(ctx, i, p, want)
-	case r.shown[i].draft == want.draft && want.draft != "", !hasWords && r.resumedDraft:
+	case r.shown[i].draft == want.draft && want.draft != "", !hasWords && t.Resumed: // keep the words from before the crash
 	case hasWords && !r.worded:
 		err = t.Bot.pacer.try(ctx, "chat.update", "", func() error { return r.editPage(ctx, i, p, want) })
 	default:
@@ -129,6 +136,9 @@ func (r *Reply) showDraft(ctx context.Context, text, status string) time.Duratio
 	}
 	if wait, refused := busy(err); refused {
 		return wait
+	}
+	if code(err) == code(errThreadGone) {
+		t.stop(err)
 	}
 	if err != nil {
 		return steadyEdits // finish deals with whatever is wrong
@@ -142,7 +152,7 @@ func (r *Reply) showDraft(ctx context.Context, text, status string) time.Duratio
 
 // withControls adds what marks a page as a draft.
 func (r *Reply) withControls(p page, status string) page {
-	lang := r.turn.Lang
+	lang := r.lang
 	if strings.TrimSpace(p.Text) == "" {
 		p.Text = "_" + words.Working.In(lang) + "_"
 	}

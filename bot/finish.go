@@ -27,10 +27,7 @@ func (r *Reply) finish(ctx context.Context) error {
 		pages = c.pages()
 	}
 
-	for len(r.shown) > len(pages) {
-		last := len(r.shown) - 1
-		r.shown, r.retired = r.shown[:last], append(r.retired, r.shown[last].ts)
-	}
+	r.truncate(len(pages))
 	for i, p := range pages {
 		if err := r.finishPage(ctx, i, p, i == len(pages)-1); err != nil {
 			return cmp.Or(t.Bot.unlessFinal(err), r.retire(ctx))
@@ -62,12 +59,9 @@ func (r *Reply) finishPage(ctx context.Context, i int, p page, last bool) error 
 		switch newest := i == len(r.shown)-1; {
 		case r.shown[i].text == p.Text && p.Text != "" && len(p.Blocks) == 0:
 			return nil
-		case !newest: // a new message would come out of order
-			if err = persist(ctx, edit); code(err) == "" {
+		case !newest || r.shown[i].ts == t.ThreadTS: // a new message would be out of place
+			if err = persist(ctx, messageTries, edit); code(err) == "" {
 				return err
-			}
-			for len(r.shown) > i+1 {
-				r.retired, r.shown = append(r.retired, r.shown[len(r.shown)-1].ts), r.shown[:len(r.shown)-1]
 			}
 		case !last || time.Since(r.began) < slowTurn:
 			if edit() == nil {
@@ -85,7 +79,7 @@ func (r *Reply) finishPage(ctx context.Context, i int, p page, last bool) error 
 		t.ThreadTS, t.Thread.Partner, t.Thread.Lang = ts, t.User.ID, t.Lang
 	}
 	if existed {
-		return t.Bot.unlessFinal(persist(ctx, edit))
+		return t.Bot.unlessFinal(persist(ctx, messageTries, edit))
 	}
 	return nil
 }
@@ -109,11 +103,17 @@ func (r *Reply) adopt(i int, ts string, existed bool, holds shown) {
 		holds = shown{}
 	}
 	holds.ts = ts
-	for _, old := range r.shown[min(i, len(r.shown)):] {
-		r.retired = append(r.retired, old.ts)
-	}
-	r.shown = append(r.shown[:min(i, len(r.shown))], holds)
+	r.truncate(i)
+	r.shown = append(r.shown, holds)
 	r.posts++
+}
+
+// truncate retires all but the first n messages.
+func (r *Reply) truncate(n int) {
+	for len(r.shown) > n {
+		last := len(r.shown) - 1
+		r.shown, r.retired = r.shown[:last], append(r.retired, r.shown[last].ts)
+	}
 }
 
 // replace takes a message of an earlier turn away once this reply is complete.
@@ -142,7 +142,6 @@ func (r *Reply) recall(ctx context.Context) error {
 			t.journal.stage("post/"+key, p)
 		}
 		r.adopt(p.Page, p.TS, true, shown{})
-		r.resumedDraft = t.Resumed
 		r.worded = r.worded || t.Resumed // nobody is waiting for first words any more
 		if t.ThreadTS == "" {
 			t.ThreadTS = p.TS
@@ -158,7 +157,7 @@ func (r *Reply) retire(ctx context.Context) error {
 	t := r.turn
 	for _, ts := range r.retired {
 		emptied := false
-		err := persist(ctx, func() error {
+		err := persist(ctx, messageTries, func() error {
 			_, err := t.Bot.attempt(ctx, "chat.delete", url.Values{"channel": {t.Channel}, "ts": {ts}})
 			if wait, refused := busy(err); refused && !emptied {
 				args := page{Content: Content{Text: "↓"}}.args(t.Channel)

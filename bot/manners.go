@@ -16,6 +16,8 @@ func (b *Bot) addressed(th *Thread, e Event) bool {
 	switch {
 	case e.BotID != "":
 		return false
+	case e.Edited && e.TS <= th.Answered:
+		return false // it was answered as a follow-up, and now has a mention too
 	case e.Mention:
 		return true
 	case th.Muted:
@@ -70,7 +72,7 @@ func (t *Turn) overhear(ctx context.Context) error {
 			}
 		case e.Kind == Said && t.known:
 			th.add(t.Bot.message(ctx, e))
-			th.Crowded = th.Crowded || e.BotID == ""
+			th.Crowded = th.Crowded || e.BotID == "" && !e.Edited
 		}
 	}
 	if !th.Crowded || th.Told || th.Muted || th.Partner == "" {
@@ -90,6 +92,6 @@ func (t *Turn) overhear(ctx context.Context) error {
 func (t *Turn) engage() {
 	th := t.Thread
 	th.Crowded = th.Crowded || th.Partner != "" && th.Partner != t.User.ID && !th.Attentive
-	th.Partner, th.Lang = t.User.ID, t.Lang
+	th.Partner, th.Lang, th.Answered = t.User.ID, t.Lang, max(th.Answered, t.TS)
 	t.known = true
 }

@@ -27,8 +27,12 @@ const (
 	// burstMinutes is the unpublished room above the guarantee, as others have
 	// measured it. If there is less, the first refusal corrects the estimate.
 	burstMinutes = 3
-	// maxFailures is how often a call that Slack fails to answer is tried: for about a minute.
-	maxFailures = 10
+	// probeWait is when to come back if another optional call is in flight.
+	probeWait = 5 * time.Millisecond
+	// How often a call that Slack fails to answer is tried: a lookup for about
+	// ten seconds, and a message, which must not be lost, for about an hour.
+	lookupTries  = 7
+	messageTries = 250
 )
 
 // budget estimates the limit of a method. Posts are limited per channel.
@@ -65,11 +69,11 @@ func (p *pacer) try(ctx context.Context, method, channel string, call func() err
 func (p *pacer) spare(ctx context.Context, method string, keep int, call func() error) (left float64, _ error) {
 	lock, _ := p.probing.LoadOrStore(method, new(sync.Mutex))
 	if !lock.(*sync.Mutex).TryLock() {
-		return 0, &slack.RateLimitedError{RetryAfter: 20 * time.Millisecond}
+		return 0, &slack.RateLimitedError{RetryAfter: probeWait}
 	}
 	defer lock.(*sync.Mutex).Unlock()
 	if until, ok := p.dry.Load(method); ok && time.Now().Before(until.(time.Time)) {
-		return 0, &slack.RateLimitedError{RetryAfter: time.Until(until.(time.Time))}
+		return 0, &slack.RateLimitedError{RetryAfter: time.Until(until.(time.Time)) + probeWait}
 	}
 	b := budget(method, "")
 	grant, err := p.store.Take(ctx, b, keep)
@@ -95,13 +99,13 @@ func (p *pacer) observe(ctx context.Context, method string, b store.Budget, err 
 	return err
 }
 
-// persist repeats attempt through rate limits and passing failures.
-func persist(ctx context.Context, attempt func() error) error {
+// persist repeats attempt through rate limits, and through so many passing failures.
+func persist(ctx context.Context, tries int, attempt func() error) error {
 	for failures := 0; ; {
 		err := attempt()
 		wait, refused := busy(err)
 		if !refused {
-			if failures++; err == nil || code(err) != "" || failures == maxFailures {
+			if failures++; err == nil || code(err) != "" || failures == tries {
 				return err
 			}
 			wait = backoff(failures)
@@ -146,7 +150,7 @@ func (t *pacedTransport) RoundTrip(req *http.Request) (resp *http.Response, err 
 		return err
 	}
 	reads := strings.HasSuffix(method, ".info") || strings.HasSuffix(method, ".list") || strings.HasSuffix(method, ".members")
-	stopped := persist(ctx, func() error {
+	stopped := persist(ctx, lookupTries, func() error {
 		err = t.pacer.try(ctx, method, "", once)
 		if _, refused := busy(err); refused || reads {
 			return err

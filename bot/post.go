@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"time"
 
 	"github.com/slack-go/slack"
 )
@@ -43,6 +42,9 @@ func (t *Turn) post(ctx context.Context, key string, to place, number int, p pag
 	attempted := t.journal.get(entry, &earlier)
 	if earlier.TS != "" {
 		return earlier.TS, true, nil
+	}
+	if _, gone := t.gone.Load(to); gone {
+		return "", false, errThreadGone
 	}
 	if attempted {
 		if ts, err = t.find(ctx, key, to, p); ts != "" || err != nil {
@@ -85,6 +87,7 @@ func (t *Turn) post(ctx context.Context, key string, to place, number int, p pag
 	}
 	if to.thread != "" && r.Message != nil && r.Message.ThreadTS == "" {
 		// The thread was deleted, and Slack has put the post in the open channel.
+		t.gone.Store(to, true)
 		return "", false, cmp.Or(b.Delete(ctx, Ref{to.channel, r.TS}), error(errThreadGone))
 	}
 	t.journal.stage(entry, posting{r.TS, number})
@@ -93,13 +96,13 @@ func (t *Turn) post(ctx context.Context, key string, to place, number int, p pag
 
 // find returns the ts of the turn's post called key, if Slack has it.
 func (t *Turn) find(ctx context.Context, key string, in place, p page) (string, error) {
-	method, args := "conversations.replies", url.Values{"channel": {in.channel}, "ts": {in.thread}}
+	method, args, limit := "conversations.replies", url.Values{"channel": {in.channel}, "ts": {in.thread}}, maxRead
 	if in.thread == "" {
-		method, args = "conversations.history", url.Values{"channel": {in.channel}, "oldest": {stamp(time.Now().Add(-journalTTL))}}
+		method, args, limit = "conversations.history", url.Values{"channel": {in.channel}}, maxMissed
 	} else if t.Kind == Said && in.thread == t.ThreadTS {
 		args.Set("oldest", t.events[0].TS)
 	}
-	found, err := t.Bot.read(ctx, method, args, maxRead)
+	found, err := t.Bot.read(ctx, method, args, limit)
 	if err != nil {
 		return "", err
 	}
@@ -116,7 +119,7 @@ func (t *Turn) find(ctx context.Context, key string, in place, p page) (string, 
 
 // deliver persists with a post, as plain text if Slack will not take it otherwise.
 func (t *Turn) deliver(ctx context.Context, key string, to place, number int, p page) (ts string, existed bool, err error) {
-	err = persist(ctx, func() (err error) {
+	err = persist(ctx, messageTries, func() (err error) {
 		ts, existed, err = t.post(ctx, key, to, number, p)
 		if badContent(err) && !p.plain {
 			t.Bot.Log.Error("Slack refused a message's blocks; sending its text alone", "turn", t.ID, "error", err)

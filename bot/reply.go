@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/internal/words"
 )
 
 // A Reply is a turn's answer. The handler says what it should look like now,
@@ -21,19 +23,18 @@ type Reply struct {
 	content Content
 	status  string
 	private bool
-	quiet   bool
 	held    bool
 
 	// The rest belongs to the goroutine that talks to Slack: progress, then finish.
-	shown        []shown  // the reply's messages, in order
-	retired      []string // messages that are no longer part of it
-	posts        int      // how many it has posted, which names the next
-	worded       bool     // Slack has shown some of the text
-	failed       bool
-	counted      bool // among the drafts of the bot
-	recalled     bool // it knows what earlier attempts posted
-	resumedDraft bool
-	whispered    string // the progress that was last shown privately
+	lang      words.Lang
+	shown     []shown  // the reply's messages, in order
+	retired   []string // messages that are no longer part of it
+	posts     int      // how many it has posted, which names the next
+	whispered string   // the progress that was last shown privately
+	worded    bool     // Slack has shown some of the text
+	counted   bool     // among the bot's drafts
+	recalled  bool     // it knows what earlier attempts posted
+	failed    bool     // it is an error, and no part of the conversation
 }
 
 // A shown is one message of the reply.
@@ -45,10 +46,7 @@ type shown struct {
 }
 
 func newReply(t *Turn) *Reply {
-	// In a thread where weft hears everything, it may well have nothing to say.
-	quiet := t.Kind == Said && !t.Mention && t.Thread.Attentive || t.Kind == Home
-	return &Reply{turn: t, began: time.Now(), wake: make(chan struct{}, 1), private: t.Private, quiet: quiet,
-		held: !t.Private && t.ThreadTS == ""}
+	return &Reply{turn: t, began: time.Now(), wake: make(chan struct{}, 1), private: t.Private, held: !t.Private && t.ThreadTS == ""}
 }
 
 // Set replaces the whole reply.

@@ -52,28 +52,43 @@ func (b *Bot) begin(ctx context.Context, c *claim) (*Turn, error) {
 			return nil, err
 		}
 	}
-	if !first.Private && first.ThreadTS != "" && (first.Kind != Said || first.TS != first.ThreadTS || first.Edited) {
-		th, _, err := store.Load[Thread](ctx, b.Store, threadKey(first.Channel, first.ThreadTS))
-		if t.known = err == nil; !t.known && !errors.Is(err, store.ErrNotFound) {
-			return nil, err
-		}
-		th.Stale = th.Stale || !t.known
-		t.Thread = &th
+	if err := t.loadThread(ctx); err != nil {
+		return nil, err
 	}
-	var n int
-	if !t.journal.get("events", &n) {
-		n = b.runLength(t, inbox)
-		t.journal.stage("events", n)
+	if !t.journal.get("events", &t.done) {
+		t.done = b.runLength(t, inbox)
+		t.journal.stage("events", t.done)
 	}
-	t.events, t.Event = inbox[:n], inbox[n-1]
-	// What was deleted while it waited is not answered.
-	for _, later := range inbox[n:] {
-		if later.Deleted && n == 1 && !t.Resumed && first.Kind == Said && later.TS == first.TS {
-			t.events = []Event{{}}
-		}
+	t.events = inbox[:t.done]
+
+	// What was deleted while it waited is not answered, unless a draft may need finishing.
+	standing := slices.DeleteFunc(slices.Clone(t.events), func(e Event) bool {
+		return e.Kind == Said && slices.ContainsFunc(inbox, func(later Event) bool { return later.Deleted && later.TS == e.TS })
+	})
+	if len(standing) > 0 {
+		t.events = standing
+	} else if !t.Resumed {
+		t.events = []Event{{}}
 	}
-	t.done = n
 	return t, nil
+}
+
+// justNow is how recent a thread's first message must be for nothing to have overtaken it.
+const justNow = 5 * time.Second
+
+func (t *Turn) loadThread(ctx context.Context) error {
+	first := t.Kind == Said && t.TS == t.ThreadTS && !t.Edited
+	if t.root = first; t.Private || t.ThreadTS == "" || first && time.Since(Time(t.TS)).Abs() < justNow {
+		return nil
+	}
+	th, _, err := store.Load[Thread](ctx, t.Bot.Store, threadKey(t.Channel, t.ThreadTS))
+	if t.known = err == nil; !t.known && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	t.root = first && !t.known
+	th.Stale = th.Stale || !t.known && !first
+	t.Thread = &th
+	return nil
 }
 
 // answer admits the principal, runs the handler and completes the reply.
@@ -95,6 +110,8 @@ func (t *Turn) answer(ctx context.Context) error {
 	if stop, ok := errors.AsType[*stopped](err); ok {
 		outcome, t.Thread.StoppedBy = "stopped", stop.event
 		t.Reply.SetBlocks(Note(words.Stopped.In(t.Lang, Escape(stop.by.Name))))
+	} else if _, gone := t.gone.Load(t.Reply.place()); gone {
+		outcome = "stopped"
 	} else if err != nil {
 		if _, explained := errors.AsType[*words.Error](err); !explained && t.claim.Attempt < maxRetries {
 			return err
@@ -121,15 +138,20 @@ func (t *Turn) admit(ctx context.Context) (err error) {
 			break
 		}
 	}
-	t.Lang = b.Lang(t.User, "")
-	if b.Settings.Language == "" {
-		t.Lang = cmp.Or(t.Thread.Lang, t.Lang)
-		// A command is English whoever types it.
-		if written := b.Lang(t.User, t.Text); written == words.Chinese || t.Kind == Said && !b.handler.Alone(t, t.Event) && len(b.Bare(t.Text)) > shortReply {
-			t.Lang = written
-		}
-	}
+	t.Lang = t.language()
 	return err
+}
+
+// language is that of what the principal wrote, if that says enough, or else the thread's.
+func (t *Turn) language() words.Lang {
+	b := t.Bot
+	written := b.Lang(t.User, t.Text)
+	// A command is English whoever types it.
+	telling := written == words.Chinese || t.Kind == Said && len(b.Bare(t.Text)) > shortReply && !b.handler.Alone(t, t.Event)
+	if telling || b.Settings.Language != "" {
+		return written
+	}
+	return cmp.Or(t.Thread.Lang, b.Lang(t.User, ""))
 }
 
 // shortReply is the length up to which a message, such as "ok" or "keep 1,4", says nothing of its writer's language.

@@ -34,10 +34,11 @@ type Thread struct {
 	Messages []Message `json:"messages,omitempty"`
 	Stale    bool      `json:"stale,omitempty"` // the cache must be rebuilt from Slack
 
-	Partner string `json:"partner,omitempty"` // who last addressed weft
-	Crowded bool   `json:"crowded,omitempty"` // people are talking to each other
-	Told    bool   `json:"told,omitempty"`    // weft has said that it now waits for a mention
-	Muted   bool   `json:"muted,omitempty"`
+	Partner  string `json:"partner,omitempty"`  // who last addressed weft
+	Answered string `json:"answered,omitempty"` // the newest message that got a turn
+	Crowded  bool   `json:"crowded,omitempty"`  // people are talking to each other
+	Told     bool   `json:"told,omitempty"`     // weft has said that it now waits for a mention
+	Muted    bool   `json:"muted,omitempty"`
 	// Attentive threads need no mention from anyone, and several people's
 	// messages may share a turn.
 	Attentive bool       `json:"attentive,omitempty"`

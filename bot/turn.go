@@ -36,10 +36,12 @@ type Turn struct {
 	claim   *claim
 	journal *journal
 	known   bool // weft has been asked into the thread, so it is saved
+	root    bool
 	forget  bool
 	running context.Context // the handler's
 	stop    context.CancelCauseFunc
 
+	gone      sync.Map     // places whose thread has been deleted
 	responses atomic.Int32 // uses of the response_url
 
 	mu     sync.Mutex
@@ -56,7 +58,7 @@ func Digest(parts ...string) string {
 
 // Root reports whether the turn answers the first message of its thread, about
 // which nothing can have been stored.
-func (t *Turn) Root() bool { return t.Kind == Said && t.events[0].TS == t.ThreadTS }
+func (t *Turn) Root() bool { return t.root }
 
 // History returns the conversation before the messages being answered, reading
 // it from Slack if it is not remembered. It also brings Thread.Messages up to
