@@ -47,7 +47,7 @@ func (b *Bot) unlessFinal(err error) error {
 	case "", "invalid_auth", "token_revoked", "token_expired", "account_inactive": // a new token would mend these
 		return err
 	}
-	b.Log.Warn("message not delivered", "error", err)
+	b.Log.Warn("Slack turned a call down", "error", err)
 	return nil
 }
 

@@ -104,7 +104,7 @@ func (t *Turn) find(ctx context.Context, key string, in place, p page) (string, 
 	}
 	found, err := t.Bot.read(ctx, method, args, limit)
 	if err != nil {
-		return "", err
+		return "", t.Bot.unlessFinal(err) // if there is no way to look, twice is better than never
 	}
 	for _, m := range slices.Backward(found) {
 		tagged := m.Metadata.Payload.Turn == t.ID && m.Metadata.Payload.Key == key

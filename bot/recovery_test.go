@@ -20,6 +20,7 @@ func TestKilledTurnResumesOnTheSameMessage(t *testing.T) {
 		w.Kill()
 		gate.Open()
 		w.StartBot()
+		th.Expect("four")
 		w.Ben.Reply(th, "and then?")
 		wantReplies(t, th, "one two three four", "and then?")
 		if th.Replies()[0].TS != draft.TS {

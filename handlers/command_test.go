@@ -1,0 +1,70 @@
+package handlers_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/weft/weft/internal/convtest"
+	"github.com/weft/weft/internal/modelsim"
+	"github.com/weft/weft/store"
+)
+
+var brain = convtest.Options{Rules: []modelsim.Rule{{Reply: modelsim.Say("From the brain.")}}}
+
+func TestHelpHoweverItIsTyped(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, brain)
+	w.Ben.Slash("/weft")
+	w.Ben.Slash("/weft  HELP")
+	w.Ben.Say("@weft help!")
+	w.Ben.Say("@weft: /weft help")
+	w.Ben.Say("`help` @weft")
+	if got := w.Ben.Private(); len(got.With("@weft mute", "/weft audit")) != 5 || len(w.Posted()) != 5 {
+		t.Errorf("want five private helps, got:\n%s", w.Posted().Content())
+	}
+	w.Chen.Say("@weft 帮助")
+	w.Chen.Told("只在被 @ 时回答")
+}
+
+func TestOnlyAWholeMessageIsACommand(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, brain)
+	for _, text := range []string{"@weft stop the checkout container", "@weft help me", "@weft forgetful", "@weft audit the logs of checkout"} {
+		w.Ana.Say(text).Expect("From the brain.")
+	}
+}
+
+func TestWrongSlashCommandsAreExplained(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, brain)
+	for line, want := range map[string]string{
+		"/weft mute": "`@weft mute` in the thread", "/weft audit a b": "Usage: `/weft audit",
+		"/weft audit": "Only admins", "/weft dance": "no command `dance`",
+	} {
+		w.Ben.Slash(line)
+		w.Ben.Told(want)
+	}
+}
+
+func TestForgetErasesTheThreadAndIsAudited(t *testing.T) {
+	t.Parallel()
+	convtest.Engines(t, brain, func(t *testing.T, w *convtest.World) {
+		th := w.Ben.Say("@weft the word is marmalade")
+		w.Idle()
+		w.Ben.Reply(th, "@weft forget")
+		th.Expect("I have erased")
+		w.Ben.Reply(th, "marmalade again")
+		if n := len(th.Replies()); n != 2 {
+			t.Errorf("%d replies, want 2", n)
+		}
+		for r, err := range store.Scan(t.Context(), w.Store, "") {
+			if err != nil || strings.Contains(string(r.Value), "marmalade") {
+				t.Errorf("%s is still stored (%v)", r.Key, err)
+			}
+		}
+		w.Ana.Slash("/weft audit @ben")
+		w.Ana.Told("ben  forget")
+		w.Ana.Slash("/weft audit @chen")
+		w.Ana.Told("no such entries")
+	})
+}
