@@ -90,7 +90,7 @@ func (d Doctor) checkExperts(ctx context.Context, r *report, set *skills.Set) {
 		if !exists(e.Source) {
 			continue // built in
 		}
-		_, missing := d.Tools.Resolve(ctx, tools.Want{Expert: e.ID, Names: without(e.Tools, ownTools())})
+		_, missing := d.Tools.Resolve(ctx, tools.Want{Expert: e.ID, Names: boxed(e.Tools)})
 		for _, err := range missing {
 			level := notable // a backend that is not set up may be meant to be so
 			if cause, ok := errors.AsType[*words.Error](err); ok && (cause.Phrase == words.ToolUnknown || cause.Phrase == words.ToolNoServer) {
@@ -109,8 +109,9 @@ func (d Doctor) checkExperts(ctx context.Context, r *report, set *skills.Set) {
 	}
 }
 
-// ownTools are those about weft itself, which come from the running bot and not from the box.
-func ownTools() []string {
+// boxed leaves out the tools of the built-in qa expert, which come from the running bot.
+func boxed(names []string) []string {
 	builtIn := experts.NewRoster("").Current().Experts
-	return builtIn[slices.IndexFunc(builtIn, func(e experts.Expert) bool { return e.ID == "qa" })].Tools
+	qa := builtIn[slices.IndexFunc(builtIn, func(e experts.Expert) bool { return e.ID == "qa" })]
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(qa.Tools, strings.ToLower(name)) })
 }

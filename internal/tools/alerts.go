@@ -68,7 +68,7 @@ func (p *probe) firing(ctx context.Context) ([]alert, error) {
 	var reply struct{ Alerts []item }
 	var err error
 	if p.alertmanager != nil {
-		p.note(p.alertmanager, "now", "all alerts")
+		p.note(p.alertmanager.name, "now", "all alerts")
 		err = p.alertmanager.get(ctx, "api/v2/alerts", nil, &reply.Alerts)
 	} else {
 		reply, err = ask[struct{ Alerts []item }](ctx, p, p.prometheus, "alerts", nil, "now", "all alerts")

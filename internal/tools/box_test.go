@@ -142,3 +142,17 @@ func TestHostFactsNameTheMachine(t *testing.T) {
 	has(t, result.Text, "describe "+name, "GiB available", "% full", "(pid ")
 	has(t, result.Evidence, name)
 }
+
+// BenchmarkResolve is what every turn pays, whether or not it uses a tool.
+func BenchmarkResolve(b *testing.B) {
+	backend := Backend{URL: serveHTTP(b, http.NotFound)}
+	box := open(b, Settings{Prometheus: backend, Loki: backend})
+	write(b, box, commandsFile, "enable: [docker, kubectl]")
+	for _, names := range []string{"metrics alerts logs inspect_service", "host_facts commands"} {
+		b.Run(names, func(b *testing.B) {
+			for b.Loop() {
+				box.Resolve(b.Context(), Want{Names: strings.Fields(names)})
+			}
+		})
+	}
+}

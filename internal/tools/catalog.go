@@ -2,6 +2,7 @@ package tools
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/weft/weft/internal/agent"
 )
@@ -26,7 +27,7 @@ type group struct {
 	tools   []maker
 }
 
-func catalog() []group {
+var catalog = sync.OnceValue(func() []group {
 	prometheus := func(b *Box) bool { return b.prometheus != nil }
 	return []group{
 		{"metrics", "PROMETHEUS_URL", prometheus, []maker{
@@ -49,11 +50,17 @@ func catalog() []group {
 			probing("host_facts", "Read the load, memory, disks and largest processes of the machine that weft itself runs on. It cannot see any other machine.", (*probe).hostFacts),
 		}},
 	}
-}
+})
 
 // named returns the group's tools that name stands for.
 func (g group) named(name string) []maker {
-	return slices.DeleteFunc(slices.Clone(g.tools), func(m maker) bool { return name != g.name && name != m.name })
+	if name == g.name {
+		return g.tools
+	}
+	if i := slices.IndexFunc(g.tools, func(m maker) bool { return m.name == name }); i >= 0 {
+		return g.tools[i : i+1]
+	}
+	return nil
 }
 
 func builtIn(name string) bool {

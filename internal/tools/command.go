@@ -24,7 +24,7 @@ import (
 const maxValueBytes = 256
 
 func (c command) tool(name string) agent.Tool {
-	tool := agent.Tool{Name: name, Description: c.Description, Schema: c.schema(), Run: c.run}
+	tool := agent.Tool{Name: name, Description: c.Description, Schema: c.schema, Run: c.run}
 	if c.Changes {
 		tool.Description += " It changes something, so a person must approve each call."
 		tool.Propose = func(_ context.Context, args json.RawMessage) (*agent.Proposal, error) {
@@ -38,10 +38,10 @@ func (c command) tool(name string) agent.Tool {
 	return tool
 }
 
-func (c command) schema() json.RawMessage {
+func schemaOf(params map[string]param) json.RawMessage {
 	schema := jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
-	for _, name := range slices.Sorted(maps.Keys(c.Params)) {
-		p := c.Params[name]
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		p := params[name]
 		property := &jsonschema.Schema{Type: "string", Description: p.Description}
 		if p.Max != nil {
 			property.Type, property.Minimum, property.Maximum = "integer", new(float64(p.Min)), new(float64(*p.Max))

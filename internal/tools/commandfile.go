@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -47,6 +48,8 @@ type command struct {
 	Approvers   frontmatter.List `yaml:"approvers"`
 	Timeout     time.Duration    `yaml:"timeout"`
 	Env         frontmatter.List `yaml:"env"` // the variables of weft's own that it may see
+
+	schema json.RawMessage // of Params; made once, as every turn lists the tools
 }
 
 // A param is a blank in a command that the model fills in.
@@ -94,6 +97,7 @@ func parseCommands(text string) (map[string]command, error) {
 			c.Approvers = set.Approvers
 		}
 		c.Env, c.Timeout = slices.Concat(c.Env, set.Env), cmp.Or(c.Timeout, commandTimeout)
+		c.schema = schemaOf(c.Params)
 		commands[name] = c
 	}
 	return commands, nil
@@ -104,6 +108,8 @@ func plainYAMLError(err error) error {
 	return errors.New(strings.NewReplacer(
 		"yaml: unmarshal errors:\n  ", "", "yaml: ", "", "cannot unmarshal ", "cannot read ", "!!", "",
 		"not found in type tools.commandSet", "is not known", "not found in type tools.", "is not known in a ",
+		"cannot start any token", "cannot start any token (remove tabs and Markdown fences)",
+		"not allowed in this context", "not allowed here (quote text that has a colon, and look for a non-breaking space above)",
 		"into time.Duration", "as a duration, such as 30s", "into []string", "as a list, such as [df, -h]", "into tools.", "as a ",
 	).Replace(err.Error()))
 }

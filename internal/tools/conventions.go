@@ -49,7 +49,8 @@ type source struct {
 }
 
 // sources returns where each service that reported during w is to be read.
-func (p *probe) sources(ctx context.Context, w window) (map[string]source, error) {
+func (b *Box) sources(ctx context.Context, w window) (map[string]source, error) {
+	p := &probe{Box: b} // its own, as these queries would crowd the figures' out of the evidence
 	conventions := p.settings.conventions()
 	var counters []string
 	for _, c := range conventions {

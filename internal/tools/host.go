@@ -31,7 +31,7 @@ func machine() string {
 }
 
 func (p *probe) hostFacts(ctx context.Context, _ struct{}) (agent.Result, error) {
-	p.queries = []string{"The operating system of " + machine() + ", at " + time.Now().UTC().Format(clock) + " UTC"}
+	p.note(machine(), "at "+time.Now().UTC().Format(clock)+" UTC", "the operating system's own figures")
 	var b strings.Builder
 	fmt.Fprintf(&b, "These facts describe %s, the machine that weft itself runs on, and no other; name it in your answer. "+
 		"If weft is in a container, disks and processes are the container's, and load and memory are its host's.\n", machine())

@@ -204,14 +204,21 @@ func (s *server) connected(ctx context.Context) (*link, error) {
 	pingCtx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	err := l.session.Ping(pingCtx, nil)
-	refusal, refused := errors.AsType[*jsonrpc.Error](err)
-	// A server that is busy with another call, or knows no ping, is still there.
-	if err == nil || pingCtx.Err() != nil || refused && refusal.Code == jsonrpc.CodeMethodNotFound {
+	if unsupported(err) { // since 2026-07-28 the protocol has no ping, and the SDK says so unasked
+		_, err = l.session.Discover(pingCtx, nil)
+	}
+	// A server that is busy with another call, or knows neither method, is still there.
+	if err == nil || pingCtx.Err() != nil || unsupported(err) {
 		return l, nil
 	}
 	l.drop()
 	l = s.current(0)
 	return l, l.wait(ctx)
+}
+
+func unsupported(err error) bool {
+	refusal, ok := errors.AsType[*jsonrpc.Error](err)
+	return ok && refusal.Code == jsonrpc.CodeMethodNotFound
 }
 
 // lastWords keeps the end of what a server wrote to stderr, which usually says why it would not start.

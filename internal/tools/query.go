@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"net/url"
 	"slices"
@@ -24,7 +25,7 @@ type probe struct {
 	want Want
 
 	mu       sync.Mutex
-	queries  []string
+	queries  map[string][]string // by backend and time
 	warnings []string
 }
 
@@ -37,7 +38,7 @@ func probing[In any](name, description string, run func(*probe, context.Context,
 			for _, warning := range distinct(p.warnings) {
 				result.Text += "\nWarning from the backend: " + warning
 			}
-			result.Evidence = strings.Join(distinct(p.queries), "\n")
+			result.Evidence = strings.Join(p.evidence(), "\n")
 			return result, err
 		})
 	}}
@@ -45,11 +46,22 @@ func probing[In any](name, description string, run func(*probe, context.Context,
 
 func distinct(lines []string) []string { return slices.Compact(slices.Sorted(slices.Values(lines))) }
 
-func (p *probe) note(c *client, when, query string, warnings ...string) {
+func (p *probe) note(source, when, query string, warnings ...string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.queries = append(p.queries, fmt.Sprintf("%s, %s: %s", c.name, when, query))
+	if p.queries == nil {
+		p.queries = map[string][]string{}
+	}
+	p.queries[source+", "+when] = append(p.queries[source+", "+when], query)
 	p.warnings = append(p.warnings, warnings...)
+}
+
+// evidence returns a paragraph for each backend and time, Prometheus's figures first.
+func (p *probe) evidence() (paragraphs []string) {
+	for _, heading := range slices.Backward(slices.Sorted(maps.Keys(p.queries))) {
+		paragraphs = append(paragraphs, heading+":\n  "+strings.Join(distinct(p.queries[heading]), "\n  "))
+	}
+	return paragraphs
 }
 
 // ask calls the query API that Prometheus and Loki share, and returns its data.
@@ -63,7 +75,7 @@ func ask[T any](ctx context.Context, p *probe, c *client, endpoint string, param
 		path = "loki/" + path
 	}
 	err := c.get(ctx, path, params, &reply)
-	p.note(c, when, query, reply.Warnings...)
+	p.note(c.name, when, query, reply.Warnings...)
 	return reply.Data, err
 }
 

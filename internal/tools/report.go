@@ -30,7 +30,7 @@ type (
 		Badge                   badge
 		Tiles                   []tile
 		Sections                []section
-		Queries                 []string
+		Queries                 string
 	}
 	badge   struct{ Class, Text string }
 	tile    struct{ Name, Value, Unit, Before string }
@@ -53,7 +53,7 @@ func (i *inspection) report() ([]byte, error) {
 		Window:  words.ReportWindow.In(lang, i.window.start().Format(clock), i.window.end.Format(clock), i.window.span()),
 		Footer:  words.ReportFooter.In(lang),
 		Sources: words.ReportQueries.In(lang),
-		Queries: strings.Split(i.Redact(strings.Join(distinct(i.queries), "\n")), "\n"),
+		Queries: i.Redact(strings.Join(i.evidence(), "\n\n")),
 	}
 	if i.source.metric != "" {
 		tileOf := func(name words.Phrase, unit string, figure func(stats) float64) tile {

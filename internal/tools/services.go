@@ -92,6 +92,7 @@ func (p *probe) serviceStats(ctx context.Context, in statsInput) (agent.Result, 
 		rows = append(rows, measured[src](service))
 	}
 	if len(rows) == 0 {
+		p.note(p.prometheus.name, w.String(), "a search for request histograms, which found no such service")
 		return agent.Result{Text: w.heading() + noData + "Look for request metrics with metrics_discover. An operator can name the right histogram in SERVICE_METRIC."}, nil
 	}
 	slices.SortStableFunc(rows, func(a, b stats) int { return cmp.Compare(key(b), key(a)) })

@@ -71,7 +71,7 @@ func (b *Box) checkBackend(ctx context.Context, c *client) (string, error) {
 	p, w := &probe{Box: b}, window{end: time.Now().UTC(), length: defaultWindow}
 	switch c {
 	case b.prometheus:
-		sources, err := p.sources(ctx, w)
+		sources, err := b.sources(ctx, w)
 		if len(sources) == 0 {
 			return fmt.Sprintf("%s, but no request metrics that weft knows; name yours in SERVICE_METRIC", c.base), err
 		}

@@ -90,7 +90,7 @@ func TestOnARealPrometheusAndAlertmanager(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			result := call(t, b, c.tool, c.args)
 			has(t, result.Text, c.want...)
-			has(t, result.Evidence, "Prometheus, ", " UTC: ")
+			has(t, result.Evidence, "Prometheus, ", " UTC:\n  ")
 		})
 	}
 
