@@ -19,8 +19,8 @@ const (
 	evidenceAction = "brain.evidence"
 	evidenceMemo   = "evidence" // the thread's turns that have some
 	evidenceTTL    = 30 * 24 * time.Hour
-	maxShownArgs   = 1000 // characters, as is the next
-	maxShownDetail = 2500
+	// The calls share maxEvidence characters, but none is cut below minPerCall.
+	maxEvidence, minPerCall = 30_000, 300
 )
 
 // The channel is part of the key, so a button that was shared elsewhere finds nothing.
@@ -31,8 +31,7 @@ func (b *Brain) evidenceOf(step agent.Step) experts.Evidence {
 	if step.Failed {
 		detail = strings.TrimSpace(detail + "\n" + step.Result.Text)
 	}
-	return experts.Evidence{Tool: step.Call.Name, Args: bot.Shorten(b.Tools.Redact(string(step.Call.Args)), maxShownArgs),
-		Detail: bot.Shorten(detail, maxShownDetail), Held: step.Result.Text == handlers.AskedNote}
+	return experts.Evidence{Tool: step.Call.Name, Args: b.Tools.Redact(string(step.Call.Args)), Detail: detail, Held: step.Result.Text == handlers.AskedNote}
 }
 
 // offerEvidence keeps the tasks' calls, and puts a button for them under the reply.
@@ -48,6 +47,10 @@ func (s *session) offerEvidence(tasks []experts.Task) {
 
 // evidence writes the tasks and their calls out as Markdown.
 func evidence(tasks []experts.Task, lang words.Lang) string {
+	calls := 0
+	for _, task := range tasks {
+		calls += len(task.Report.Evidence)
+	}
 	var parts []string
 	for _, task := range tasks {
 		parts = append(parts, progress([]experts.Task{task}, lang))
@@ -55,7 +58,7 @@ func evidence(tasks []experts.Task, lang words.Lang) string {
 			if e.Held {
 				e.Detail = words.EvidenceHeld.In(lang)
 			}
-			parts = append(parts, bot.Code(e.Tool+" "+e.Args+"\n"+e.Detail))
+			parts = append(parts, bot.Code(bot.Shorten(e.Tool+" "+e.Args+"\n"+e.Detail, max(maxEvidence/calls, minPerCall))))
 		}
 	}
 	return strings.Join(parts, "\n\n")

@@ -39,7 +39,7 @@ func (b *Brain) status(t *bot.Turn) agent.Tool {
 		default:
 			return agent.Result{}, fmt.Errorf("there is no topic %q; choose settings, experts, skills, health or backends", in.Topic)
 		}
-		if err != nil { // the store's errors hold addresses, and it being down is itself the finding
+		if err != nil { // a store that is down is itself a finding
 			lines = append(lines, "Could not read the rest: "+err.Error())
 		}
 		return agent.Result{Text: b.Tools.Redact(strings.Join(lines, "\n"))}, nil

@@ -2,6 +2,7 @@ package brain
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -53,6 +54,7 @@ func (s *session) work(ctx context.Context, name string, o experts.Offer, task e
 	a := s.mux.Agent(t, name)
 	a.ModelName, a.MaxSteps, a.System = o.Model, expertSteps, o.System()+"\n"+known.Prompt
 	a.Tools = slices.Concat(known.Tools(), s.guard(o.ID, o.Ready), fileTools(s.mux.ToolsFor(s.turn)))
+	a.Admit = proposeOnce(o.Ready)
 	if task.Final {
 		a.OnText = t.Reply.SetText
 	}
@@ -77,6 +79,26 @@ func (s *session) work(ctx context.Context, name string, o experts.Offer, task e
 		report.Waiting = report.Waiting || step.Result.Text == handlers.AskedNote
 	}
 	return report, context.Cause(ctx)
+}
+
+// proposeOnce refuses the repeat of a call that needs approval: with two cards, it could run twice.
+func proposeOnce(all []agent.Tool) func(context.Context, agent.Call) error {
+	seen := map[string]bool{}
+	return func(_ context.Context, call agent.Call) error {
+		if !slices.ContainsFunc(all, func(tool agent.Tool) bool { return tool.Name == call.Name && tool.Propose != nil }) {
+			return nil
+		}
+		var args any // decoded, so that spacing and order do not count
+		if err := json.Unmarshal(call.Args, &args); err != nil {
+			return err
+		}
+		key := fmt.Sprint(call.Name, args)
+		if seen[key] {
+			return errors.New("refused: you have already made this call")
+		}
+		seen[key] = true
+		return nil
+	}
 }
 
 // circumstances tells an expert, who sees nothing of the thread, what time it is there.
