@@ -2,6 +2,8 @@ package brain_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -206,4 +208,17 @@ func TestRepairsNeedAnAdmin(t *testing.T) {
 	}
 	w.Ben.Reply(th, `@weft qa> weft_status {"topic":"backends"}`)
 	th.Expect("No backend")
+}
+
+func TestExpertsFollowTheBackends(t *testing.T) {
+	t.Parallel()
+	backend := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(backend.Close)
+	w := convtest.Start(t, convtest.Options{Env: map[string]string{"LOKI_URL": backend.URL}, Rules: []rule{
+		{System: as("data"), Reply: say("No metrics here.")},
+		{Reply: calls(final("data", "Chart the latency"))},
+	}})
+	answer(t, w.Ben.Say("@weft chart the latency"), "No metrics here.")
+	contains(t, w.Model.Requests()[0].System, "## Experts\n\n- data:", "Not available:\n- inspection:")
+	contains(t, lastRequest(w).System, "PROMETHEUS_URL")
 }

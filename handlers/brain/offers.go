@@ -1,6 +1,7 @@
 package brain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -34,27 +35,41 @@ func (b *Brain) offer(ctx context.Context, t *bot.Turn, e experts.Expert) expert
 	if o.Closed != nil {
 		return o
 	}
-	want := tools.Want{Expert: e.ID, End: b.windowEnd(t), Lang: t.Lang}
-	for _, name := range e.Tools {
+	o.Ready, o.Missing = b.resolve(ctx, t, e.ID, slices.Concat(e.Requires, e.Tools))
+	if len(e.Requires) > 0 && len(o.Missing) > 0 {
+		_, missing := b.resolve(ctx, t, "", e.Requires)
+		o.Closed = together(missing)
+	} else if len(o.Ready) == 0 {
+		o.Closed = together(o.Missing)
+	}
+	return o
+}
+
+// resolve returns the named tools, and for each name that gave none the reason.
+func (b *Brain) resolve(ctx context.Context, t *bot.Turn, expert string, names []string) (own []agent.Tool, missing []error) {
+	want := tools.Want{Expert: expert, End: b.windowEnd(t), Lang: t.Lang}
+	for _, name := range names {
 		switch strings.ToLower(name) {
 		case "docs":
-			o.Ready = append(o.Ready, b.library.Tools(b.Tools.Redact)...)
+			own = append(own, b.library.Tools(b.Tools.Redact)...)
 		case statusTool:
-			o.Ready = append(o.Ready, b.status(t))
+			own = append(own, b.status(t))
 		case repairTool:
-			o.Ready = append(o.Ready, b.repair(t))
+			own = append(own, b.repair(t))
 		default:
 			want.Names = append(want.Names, name)
 		}
 	}
 	found, missing := b.Tools.Resolve(ctx, want)
-	if o.Ready, o.Missing = append(o.Ready, found...), missing; len(o.Ready) == 0 && len(missing) > 0 {
-		o.Closed = missing[0]
-		for _, err := range missing[1:] {
-			o.Closed = words.ExpertReasons.Err(o.Closed, err)
-		}
+	return append(own, found...), missing
+}
+
+// together is errors.Join for errors that must stay translatable.
+func together(reasons []error) error {
+	if len(reasons) < 2 {
+		return cmp.Or(reasons...)
 	}
-	return o
+	return words.ExpertReasons.Err(reasons[0], together(reasons[1:]))
 }
 
 // permit returns why the turn may not use an expert. It does not say who may,
@@ -126,7 +141,7 @@ func (b *Brain) listExperts(ctx context.Context, call *handlers.Call) error {
 		if o.Closed != nil {
 			call.Say(words.ExpertClosed.In(call.Lang, o.ID, o.Closed))
 		} else {
-			call.Say(words.ExpertOpen.In(call.Lang, o.ID, o.Duties, strings.Join(toolNames(o.Ready), "`, `")))
+			call.Say(words.ExpertOpen.In(call.Lang, o.ID, o.Duties, toolNames(o.Ready)))
 		}
 	}
 	team := b.roster.Current()
@@ -139,11 +154,11 @@ func (b *Brain) listExperts(ctx context.Context, call *handlers.Call) error {
 	return nil
 }
 
-func toolNames(all []agent.Tool) []string {
-	names := []string{"load_skill"} // every expert has the skills
+func toolNames(all []agent.Tool) string {
+	var names []string
 	for _, tool := range all {
-		names = append(names, tool.Name)
+		names = append(names, "`"+tool.Name+"`")
 	}
 	slices.Sort(names)
-	return names
+	return cmp.Or(strings.Join(names, ", "), "–")
 }

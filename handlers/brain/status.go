@@ -70,7 +70,7 @@ func (b *Brain) bindings(ctx context.Context, t *bot.Turn) (lines []string, _ er
 			lines = append(lines, "  not available: "+o.Closed.Error())
 			continue
 		}
-		lines = append(lines, "  tools: "+strings.Join(toolNames(o.Ready), ", "))
+		lines = append(lines, "  tools: "+toolNames(o.Ready))
 		for _, err := range o.Missing {
 			lines = append(lines, "  missing: "+err.Error())
 		}

@@ -29,7 +29,8 @@ func (s *session) desk(ctx context.Context, owner, request string) *experts.Desk
 	return &experts.Desk{
 		Offers: s.offers(ctx, t), Request: request,
 		Work: func(ctx context.Context, o experts.Offer, task experts.Task) (experts.Report, error) {
-			name := fmt.Sprintf("%s/task%d", owner, task.Number)
+			// Named by its content, a task finds its own steps even if another expert has gone since the crash.
+			name := owner + "/" + bot.Digest(task.Expert, task.Text)
 			// A failure is journaled too, so a resumed brain is told what it was told before.
 			return bot.Do(ctx, t, name, func() (experts.Report, error) { return s.work(ctx, name, o, task) })
 		},

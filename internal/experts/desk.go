@@ -28,7 +28,6 @@ const (
 
 // A Task is one piece of work for one expert.
 type Task struct {
-	Number int // from 1, in order of dispatch
 	Expert string
 	Text   string
 	// Final means that the expert's answer is the reply.
@@ -113,7 +112,7 @@ func (d *Desk) ids() (ids []string) {
 func (d *Desk) Tasks() []Task { return d.tasks }
 
 func (d *Desk) admit(_ context.Context, in dispatchInput) (Task, error) {
-	task := Task{Number: len(d.tasks) + 1, Expert: strings.ToLower(strings.TrimSpace(in.Expert)), Text: strings.TrimSpace(in.Task), Final: in.Final}
+	task := Task{Expert: strings.ToLower(strings.TrimSpace(in.Expert)), Text: strings.TrimSpace(in.Task), Final: in.Final}
 	switch {
 	case !slices.Contains(d.ids(), task.Expert):
 		return task, fmt.Errorf("refused: there is no expert %q that you can use here; choose from: %s", in.Expert, strings.Join(d.ids(), ", "))

@@ -25,6 +25,7 @@ type Expert struct {
 	ID       string           `yaml:"id"`
 	Duties   string           `yaml:"duties"`
 	Tools    frontmatter.List `yaml:"tools"`
+	Requires frontmatter.List `yaml:"requires"` // tools that it is useless without
 	Skills   frontmatter.List `yaml:"skills"`
 	Model    string           `yaml:"model"`    // empty for the configured one
 	Channels frontmatter.List `yaml:"channels"` // empty for all
@@ -36,7 +37,7 @@ type Expert struct {
 	Source string `yaml:"-"` // the file's path, or "built-in"
 }
 
-var fields = []string{"id", "duties", "tools", "skills", "model", "channels", "people", "timeout", "enabled"}
+var fields = []string{"id", "duties", "tools", "requires", "skills", "model", "channels", "people", "timeout", "enabled"}
 
 // parse reads the file of the expert id. What the file leaves out is as in base.
 func parse(data []byte, id string, base Expert) (Expert, error) {
