@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -171,7 +172,7 @@ func (l *lab) tally() {
 	for _, q := range l.asked() {
 		v := l.judge(q)
 		if counts[v]++; v != complete && counts[v] <= 2 {
-			l.fault("BENCH-%d is %s:%s", q.id, v, l.transcript(q))
+			l.fault("BENCH-%d is %s:%s", q.id, v, l.transcript(q.message.Root()))
 		}
 	}
 	l.count("asked", len(l.asked()))
@@ -181,7 +182,9 @@ func (l *lab) tally() {
 	wordless, refusals := 0, 0
 	for _, m := range l.slack.Messages() {
 		if m.User == slacksim.BotUser && m.Shown() && !word.MatchString(content(m)) {
-			wordless++
+			if wordless++; l.verbose {
+				fmt.Fprintln(os.Stderr, "other message:", l.transcript(m.Root()))
+			}
 		}
 	}
 	for _, n := range l.slack.Stats().RateLimited {
@@ -193,12 +196,12 @@ func (l *lab) tally() {
 	l.count("model_calls", calls)
 }
 
-// transcript shows each revision in q's thread, with runs of words shortened.
-func (l *lab) transcript(q *question) string {
+// transcript shows each revision in a thread, with runs of words shortened.
+func (l *lab) transcript(root string) string {
 	run := regexp.MustCompile(`(q\d+w\d+)(?: q\d+w\d+)+ (q\d+w\d+)`)
 	var b strings.Builder
 	for _, m := range l.slack.Messages() {
-		if m.Root() != q.message.Root() {
+		if m.Root() != root {
 			continue
 		}
 		for _, rev := range m.History {

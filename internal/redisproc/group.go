@@ -67,10 +67,18 @@ func Sentinel(ctx context.Context, dir string) (*Group, error) {
 			return err
 		}
 		port := strconv.Itoa(master.Port)
-		if _, err := g.add("--replicaof", "127.0.0.1", port); err != nil {
+		replica, err := g.add("--replicaof", "127.0.0.1", port)
+		if err != nil {
 			return err
 		}
 		if err := master.await(ctx, "state=online", "INFO", "replication"); err != nil {
+			return err
+		}
+		// A replica that is online may still be a second from its first update.
+		if err := master.await(ctx, "OK", "SET", "replicated", 1); err != nil {
+			return err
+		}
+		if err := replica.await(ctx, "keys=1", "INFO", "keyspace"); err != nil {
 			return err
 		}
 		sentinel, err := g.add("--sentinel", "monitor", "weft", "127.0.0.1", port, "1")
