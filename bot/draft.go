@@ -174,13 +174,10 @@ func (r *Reply) postPage(ctx context.Context, i int, p page, want shown) error {
 
 func (r *Reply) editPage(ctx context.Context, i int, p page, want shown) error {
 	t := r.turn
-	if err := t.claim.held(); err != nil {
-		return err
-	}
 	args := p.args(t.Channel)
 	want.ts = r.shown[i].ts
 	args.Set("ts", want.ts)
-	_, err := t.Bot.call(ctx, "chat.update", args)
+	_, err := t.write(ctx, "chat.update", args)
 	if _, refused := busy(err); err == nil {
 		r.shown[i] = want
 	} else if !refused {

@@ -34,6 +34,16 @@ var errThreadGone = slack.SlackErrorResponse{Err: "thread_not_found"}
 // A place is a thread, or with no thread the top of a channel.
 type place struct{ channel, thread string }
 
+// write posts or edits a message if the thread is still ours. Once sent, the
+// call runs to its end: cut short by a handover, it could take effect after the
+// next owner has looked for it.
+func (t *Turn) write(ctx context.Context, method string, args url.Values) (result, error) {
+	if err := cmp.Or(t.claim.held(), ctx.Err()); err != nil {
+		return result{}, err
+	}
+	return t.Bot.call(t.Bot.alive, method, args)
+}
+
 // post makes one attempt at the post called key, and stages its outcome in the
 // journal. It reports whether the message was already there, with other content perhaps.
 func (t *Turn) post(ctx context.Context, key string, to place, number int, p page) (ts string, existed bool, err error) {
@@ -73,10 +83,7 @@ func (t *Turn) post(ctx context.Context, key string, to place, number int, p pag
 				return err
 			}
 		}
-		if err := t.claim.held(); err != nil {
-			return err
-		}
-		r, err = b.call(ctx, "chat.postMessage", args)
+		r, err = t.write(ctx, "chat.postMessage", args)
 		if _, refused := busy(err); !attempted && (refused || code(err) != "") {
 			t.journal.drop(entry) // surely not posted
 		}

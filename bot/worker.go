@@ -127,7 +127,7 @@ func (b *Bot) work(ctx context.Context) {
 func (b *Bot) own(ctx context.Context, sc store.Claim) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	c := &claim{Claim: sc, cancel: cancel, expires: b.safeUntil(time.Now())}
+	c := &claim{Claim: sc, cancel: cancel, expires: b.safeUntil(sc.At)}
 	b.claims.set(c, true)
 	defer b.claims.set(c, false)
 

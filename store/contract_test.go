@@ -148,6 +148,7 @@ func TestLapsedClaimPassesOnAndFencesItsOwner(t *testing.T) {
 		taken := b.claim()
 		equal(t, "items", texts(taken.Items), []string{"1", "2"})
 		equal(t, "attempt", taken.Attempt, 2)
+		equal(t, "the second lease began later", taken.At.After(old.At), true)
 		equal(t, "renewals", must(a.Renew(a.ctx, []store.Claim{old, taken})), []int{store.Lost, 2})
 		err := a.Commit(a.ctx, store.Batch{Claim: &old, Writes: []store.Write{store.Put("k", 1, 0)}})
 		equal(t, "the old owner's write", err, store.ErrClaimLost)

@@ -174,7 +174,7 @@ func (s *redisStore) claimNow(ctx context.Context, limit int) ([]Claim, error) {
 	for rest := reply[1:]; len(rest) > 0; {
 		attempt, _ := strconv.Atoi(rest[1])
 		n, _ := strconv.Atoi(rest[2])
-		claims = append(claims, Claim{Thread: rest[0], Token: token, Attempt: attempt, Items: itemData(rest[3 : 3+n])})
+		claims = append(claims, Claim{Thread: rest[0], Token: token, Attempt: attempt, At: now, Items: itemData(rest[3 : 3+n])})
 		rest = rest[3+n:]
 	}
 	return claims, nil

@@ -89,7 +89,7 @@ func (s *sqliteStore) Claim(ctx context.Context, limit int) ([]Claim, error) {
 func (s *sqliteStore) claimDue(c *conn, limit int) (claims []Claim, _ error) {
 	now, token := time.Now(), newToken()
 	err := c.each(func(rows *sql.Rows) error {
-		claim := Claim{Token: token}
+		claim := Claim{Token: token, At: now}
 		err := rows.Scan(&claim.Thread, &claim.Attempt)
 		claims = append(claims, claim)
 		return err

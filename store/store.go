@@ -136,6 +136,8 @@ type Claim struct {
 	// Attempt counts claims since items were last dropped. Above 1, an earlier
 	// owner may have done part of the work.
 	Attempt int
+	// At is a moment, on the caller's clock, no later than the lease began.
+	At time.Time
 }
 
 // Lost is what Renew returns for a claim that is no longer held.
