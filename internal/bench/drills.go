@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -31,6 +32,7 @@ func drill(s setup) setup {
 var drills = []scenario{
 	{"kills", "kill one of two replicas at random moments", drill(setup{redis: true, replicas: 2, n: 100}), underLoad(kills)},
 	{"rolling", "restart two replicas in turn, with SIGTERM", drill(setup{redis: true, replicas: 2, n: 10}), underLoad(rolling)},
+	{"handover", "the same, with no time to finish running turns", drill(setup{redis: true, replicas: 2, n: 30, env: []string{"SHUTDOWN_GRACE=1ms"}}), underLoad(rolling)},
 	{"freeze", "freeze a replica for two leases, then let it go on", drill(setup{redis: true, replicas: 2, n: 5}), underLoad(freeze)},
 	{"redis-restart", "kill and restart Redis", drill(setup{redis: true, replicas: 2, n: 10}), underLoad(restartRedis)},
 	{"redis-outage", "leave Redis silent for a minute", drill(setup{redis: true, replicas: 2, span: time.Minute}), underLoad(silenceRedis)},
@@ -46,11 +48,20 @@ var drills = []scenario{
 // underLoad runs faults amid questions, and then checks every answer.
 func underLoad(faults func(*lab)) func(*lab) {
 	return func(l *lab) {
+		l.slowSlack()
 		stop := l.traffic()
 		l.sleep(300 * time.Millisecond)
 		faults(l)
 		stop()
 		l.finish()
+	}
+}
+
+// slowSlack delays each post and edit by up to 200 ms before it takes effect,
+// so that faults often strike while one is on its way.
+func (l *lab) slowSlack() {
+	for _, method := range []string{"chat.postMessage", "chat.update"} {
+		l.slack.Inject(slacksim.Fault{Method: method, Times: slacksim.Always, Hook: func() { l.sleep(rand.N(200 * time.Millisecond)) }})
 	}
 }
 
@@ -82,14 +93,18 @@ func (l *lab) traffic() (stop func()) {
 // button, it is pressed, as the asker would, and counted.
 func (l *lab) finish() {
 	pressed := map[string]time.Time{}
-	l.await(func(q *question) bool {
-		for _, m := range l.slack.Replies(q.message.Root()) {
-			if strings.Contains(content(m), "[Retry]") && time.Since(pressed[m.TS]) > 10*time.Second {
-				pressed[m.TS] = time.Now()
-				_ = l.slack.Click(q.message.User, m.TS, "Retry") // if it fails, it is pressed again
+	open := l.asked()
+	l.until(func() bool {
+		open = slices.DeleteFunc(open, func(q *question) bool { return l.judge(q) == complete })
+		for _, q := range open {
+			for _, m := range l.slack.Replies(q.message.Root()) {
+				if strings.Contains(content(m), "[Retry]") && time.Since(pressed[m.TS]) > 10*time.Second {
+					pressed[m.TS] = time.Now()
+					_ = l.slack.Click(q.message.User, m.TS, "Retry") // if it fails, it is pressed again
+				}
 			}
 		}
-		return l.judge(q) == complete
+		return len(open) == 0 || !l.sleep(50*time.Millisecond)
 	})
 	// A second answer would come from a claim that has yet to lapse.
 	l.sleep(drillLease + time.Second)
@@ -161,6 +176,7 @@ func fillDisk(l *lab) {
 }
 
 func spoilSlack(l *lab) {
+	l.slack.Heal() // slowSlack's fault would come before all others
 	methods := []string{"chat.postMessage", "chat.postMessage", "chat.update", "chat.update", "chat.delete", "conversations.replies", "users.info"}
 	faults := []slacksim.Fault{
 		{Apply: true, Drop: true},

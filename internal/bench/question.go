@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -166,7 +165,8 @@ func (q *question) judge(thread []slacksim.Message) verdict {
 
 func (l *lab) judge(q *question) verdict { return q.judge(l.slack.Replies(q.message.Root())) }
 
-// tally reports the verdicts. Any but complete is a fault.
+// tally reports the verdicts. Any but complete is a fault, and so is a
+// placeholder or notice that was left behind.
 func (l *lab) tally() {
 	counts := map[verdict]int{}
 	for _, q := range l.asked() {
@@ -179,11 +179,11 @@ func (l *lab) tally() {
 	for _, v := range []verdict{complete, lost, truncated, doubled, stranded} {
 		l.count(string(v), counts[v])
 	}
-	wordless, refusals := 0, 0
+	leftovers, refusals := 0, 0
 	for _, m := range l.slack.Messages() {
-		if m.User == slacksim.BotUser && m.Shown() && !word.MatchString(content(m)) {
-			if wordless++; l.verbose {
-				fmt.Fprintln(os.Stderr, "other message:", l.transcript(m.Root()))
+		if m.User == slacksim.BotUser && m.Shown() && m.OnlyFor == "" && !word.MatchString(content(m)) {
+			if leftovers++; leftovers == 1 {
+				l.fault("a message is no part of any answer:%s", l.transcript(m.Root()))
 			}
 		}
 	}
@@ -191,7 +191,7 @@ func (l *lab) tally() {
 		refusals += n
 	}
 	calls, _ := l.modelCalls()
-	l.count("other_messages", wordless)
+	l.count("leftovers", leftovers)
 	l.count("refusals", refusals)
 	l.count("model_calls", calls)
 }
