@@ -49,7 +49,7 @@ type Brain struct {
 
 // Add makes a brain the mux's default handler.
 func Add(m *handlers.Mux, opt Options) *Brain {
-	b := &Brain{Options: opt, mux: m, roster: experts.NewRoster(opt.ConfigDir), library: experts.NewLibrary(opt.Manual, opt.ConfigDir)}
+	b := &Brain{Options: opt, mux: m, roster: experts.NewRoster(opt.ConfigDir), library: experts.NewLibrary(opt.Manual, opt.ConfigDir, opt.Tools.Redact)}
 	m.Default = b.Answer
 	m.Confirmed[toolKind] = handlers.RunTool(b.toolsOf)
 	m.Asides[evidenceAction] = b.showEvidence

@@ -51,7 +51,7 @@ func (b *Brain) resolve(ctx context.Context, t *bot.Turn, expert string, names [
 	for _, name := range names {
 		switch strings.ToLower(name) {
 		case "docs":
-			own = append(own, b.library.Tools(b.Tools.Redact)...)
+			own = append(own, b.library.Tools()...)
 		case statusTool:
 			own = append(own, b.status(t))
 		case repairTool:

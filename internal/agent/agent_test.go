@@ -174,3 +174,12 @@ func TestFitKeepsTheRequestAndPairsCalls(t *testing.T) {
 		}
 	})
 }
+
+func TestAToolMayEndTheRun(t *testing.T) {
+	t.Parallel()
+	model, client := scripted(t, Settings{}, modelsim.Rule{Reply: modelsim.Reply{Text: "One moment.", Calls: []modelsim.Call{{Name: "take", Args: "{}"}}}})
+	a := Agent{Model: client, Tools: []Tool{NewTool("take", "Takes over.", func(context.Context, struct{}) (Result, error) { return Result{Ends: true}, nil })}}
+	if out := must(a.Run(t.Context(), ask("q").Messages)); out.Text != "" || len(model.Requests()) != 1 {
+		t.Errorf("%q after %d requests", out.Text, len(model.Requests()))
+	}
+}

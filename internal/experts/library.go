@@ -41,8 +41,9 @@ type passage struct {
 }
 
 // NewLibrary returns the library of a manual and a CONFIG_DIR, which may be
-// empty. Nothing is read until it is searched.
-func NewLibrary(manual fs.FS, configDir string) *Library {
+// empty. Nothing is read until it is searched. Knowledge files pass through redact
+// whole, since a passage or a page could hold too little of a secret to know it by.
+func NewLibrary(manual fs.FS, configDir string, redact func(string) string) *Library {
 	dir := subfolder(configDir, "knowledge")
 	return &Library{derived[shelf]{dir: dir, depth: maxFolderDepth, build: func(files []file, err error) *shelf {
 		s := &shelf{pages: map[string]string{}}
@@ -52,7 +53,7 @@ func NewLibrary(manual fs.FS, configDir string) *Library {
 		for _, name := range must(fs.Glob(manual, "*.md")) {
 			s.pages["manual/"+name] = string(must(fs.ReadFile(manual, name)))
 		}
-		s.addKnowledge(dir, files)
+		s.addKnowledge(dir, files, redact)
 		var passages []passage
 		for _, source := range slices.Sorted(maps.Keys(s.pages)) {
 			passages = append(passages, cut(source, s.pages[source])...)
@@ -68,7 +69,7 @@ func (l *Library) Reload() { l.folder.forget() }
 // Problems returns the knowledge files that could not be read.
 func (l *Library) Problems() []Problem { return l.folder.get().problems }
 
-func (s *shelf) addKnowledge(dir string, files []file) {
+func (s *shelf) addKnowledge(dir string, files []file, redact func(string) string) {
 	room := maxLibraryBytes
 	for _, f := range files {
 		source := "knowledge/" + f.name
@@ -80,7 +81,7 @@ func (s *shelf) addKnowledge(dir string, files []file) {
 			s.problems = append(s.problems, Problem{source, err})
 			continue
 		}
-		s.pages[source], room = text, room-len(text)
+		s.pages[source], room = redact(text), room-len(text)
 	}
 }
 
@@ -130,13 +131,13 @@ type readInput struct {
 	extract.Query
 }
 
-// Tools returns search_docs and read_doc. All that they return passes through redact.
-func (l *Library) Tools(redact func(string) string) []agent.Tool {
+// Tools returns search_docs and read_doc.
+func (l *Library) Tools() []agent.Tool {
 	return []agent.Tool{
 		agent.NewTool("search_docs", "Searches weft's manual and the team's knowledge files. Returns the best passages with their sources.",
 			func(_ context.Context, in searchInput) (agent.Result, error) {
 				text, sources := l.folder.get().search(in.Query)
-				return agent.Result{Text: redact(text), Evidence: strings.Join(sources, "\n")}, nil
+				return agent.Result{Text: text, Evidence: strings.Join(sources, "\n")}, nil
 			}),
 		agent.NewTool("read_doc", "Reads a page of the manual or a knowledge file.",
 			func(_ context.Context, in readInput) (agent.Result, error) {
@@ -145,8 +146,7 @@ func (l *Library) Tools(redact func(string) string) []agent.Tool {
 				if !ok {
 					return agent.Result{}, fmt.Errorf("there is no source %q. %s", in.Source, s.contents())
 				}
-				// Before paging, or a search could pick a line out of a secret that spans several.
-				return agent.Result{Text: in.Apply(redact(page), pageBytes), Evidence: in.Source}, nil
+				return agent.Result{Text: in.Apply(page, pageBytes), Evidence: in.Source}, nil
 			}),
 	}
 }

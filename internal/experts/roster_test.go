@@ -85,7 +85,7 @@ func TestLibrary(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	manual := fstest.MapFS{"store.md": {Data: []byte("# Store\n\n## Backups\n\n```\n# not a heading\n```\nRun weft backup.\n")}}
-	tools := NewLibrary(manual, dir).Tools(func(s string) string { return strings.ReplaceAll(s, "hunter2", "[hidden]") })
+	tools := NewLibrary(manual, dir, strings.NewReplacer("hunter2", "[hidden]").Replace).Tools()
 	check := func(tool int, args string, want string) {
 		t.Helper()
 		result, err := tools[tool].Run(t.Context(), []byte(args))
@@ -124,7 +124,7 @@ func BenchmarkSearch(b *testing.B) {
 			for i := range n {
 				write(b, dir, fmt.Sprintf("knowledge/%d.md", i), strings.Repeat(fmt.Sprintf("## Step\n%s service%d\n", strings.Repeat("Drain the node and restart the pods. ", 20), i), 10))
 			}
-			library := NewLibrary(fstest.MapFS{}, dir)
+			library := NewLibrary(fstest.MapFS{}, dir, strings.Clone)
 			library.Problems()
 			for b.Loop() {
 				library.folder.get().search("restart service7")
