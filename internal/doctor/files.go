@@ -41,7 +41,7 @@ func (d Doctor) checkFiles(ctx context.Context, r *report, s store.Store) {
 	if _, err := document.LoadTemplates(filepath.Join(d.ConfigDir, "templates")); err != nil {
 		found.add(broken, "Templates", "%v", err)
 	}
-	for _, p := range experts.NewLibrary(embed.FS{}, d.ConfigDir).Problems() {
+	for _, p := range experts.NewLibrary(embed.FS{}, d.ConfigDir, strings.Clone).Problems() {
 		found.add(broken, "Knowledge", "%s is not searched: %v", p.Path, p.Err)
 	}
 	d.checkExperts(ctx, &found, d.checkSkills(ctx, &found, s))

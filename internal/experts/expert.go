@@ -43,12 +43,15 @@ var fields = []string{"id", "duties", "tools", "requires", "skills", "model", "c
 func parse(data []byte, id string, base Expert) (Expert, error) {
 	e := base
 	e.Enabled, e.Timeout = true, cmp.Or(base.Timeout, defaultTimeout)
-	body, err := frontmatter.Parse(data, &e)
-	if err != nil {
-		return e, err
-	}
 	var given map[string]any
 	if _, err := frontmatter.Parse(data, &given); err != nil {
+		return e, err
+	}
+	if _, bare := given["timeout"].(int); bare {
+		return e, words.ExpertBadTimeout.Err()
+	}
+	body, err := frontmatter.Parse(data, &e)
+	if err != nil {
 		return e, err
 	}
 	// A limit that is misspelt or reads as empty would open the expert to everyone.

@@ -68,7 +68,7 @@ func TestABrokenFileNeverOpensAnExpertToEveryone(t *testing.T) {
 		"---\npeople: U1\n":                        "---",
 		"people: U1\n":                             "must start with front matter",
 		"---\nid: other\n---\n":                    "must be named other.md",
-		"---\ntimeout: 30\n---\n":                  "timeout",
+		"---\ntimeout: 30\n---\n":                  "such as 90s",
 		"---\nduties: ''\n---\n":                   "duties must say",
 		"---\n---\n" + strings.Repeat("x", 70_000): "larger than 64 KB",
 	} {
