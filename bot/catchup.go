@@ -77,16 +77,6 @@ func (b *Bot) catchUp(ctx context.Context, since time.Time) error {
 
 func (b *Bot) catchUpIn(ctx context.Context, c slack.Channel, since time.Time) error {
 	missed := stamp(since)
-	accept := func(messages []wireMessage) error {
-		for _, m := range messages {
-			if m.Channel = c.ID; m.TS > missed {
-				if err := b.acceptMessage(ctx, &m, c.IsExtShared); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	}
 
 	// History has no replies, but a root says when its last one came. Looking a
 	// day further back finds most threads in which weft was newly mentioned.
@@ -108,19 +98,32 @@ func (b *Bot) catchUpIn(ctx context.Context, c slack.Channel, since time.Time) e
 			active[ts] = r.Expires.Add(-threadTTL).After(since.Add(-maxCatchUp))
 		}
 	}
-	if err := accept(roots); err != nil {
-		return err
-	}
+	messages := roots
 	for ts, changed := range active {
 		if !changed {
 			continue
 		}
 		replies, err := b.read(ctx, "conversations.replies", url.Values{"channel": {c.ID}, "ts": {ts}, "oldest": {missed}}, maxMissed)
-		if err == nil {
-			err = accept(replies)
-		}
 		if err != nil && code(err) == "" {
 			return err
+		}
+		messages = append(messages, replies...)
+	}
+
+	// A store that was restored from a backup has forgotten what it received
+	// since, but each reply in Slack names its turn.
+	replied := map[string]bool{}
+	for _, m := range messages {
+		if b.wrote(&m) {
+			replied[m.Metadata.Payload.Turn] = true
+		}
+	}
+	for _, m := range messages {
+		m.Channel = c.ID
+		if e := m.event(c.ID); m.TS > missed && !replied[Digest(e.inbox(), e.ID)] {
+			if err := b.acceptMessage(ctx, &m, c.IsExtShared); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
