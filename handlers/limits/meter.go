@@ -32,6 +32,7 @@ func (a account) key(day time.Time) string {
 // loses at most the last second's counts.
 type meter struct {
 	store store.Store
+	log   *slog.Logger
 	wake  chan struct{}
 
 	saving  sync.RWMutex // keeps a reader from seeing a count both unsaved and saved, or neither
@@ -39,8 +40,8 @@ type meter struct {
 	unsaved map[string]int
 }
 
-func newMeter(s store.Store) *meter {
-	return &meter{store: s, wake: make(chan struct{}, 1), unsaved: map[string]int{}}
+func newMeter(s store.Store, log *slog.Logger) *meter {
+	return &meter{store: s, log: log, wake: make(chan struct{}, 1), unsaved: map[string]int{}}
 }
 
 func (m *meter) add(tokens int, keys ...string) {
@@ -77,7 +78,7 @@ func (m *meter) read(ctx context.Context, keys ...string) ([]int, error) {
 }
 
 // run saves counts as they come, at most once a second, and once more when ctx ends.
-func (m *meter) run(ctx context.Context) {
+func (m *meter) run(ctx context.Context) error {
 	for ctx.Err() == nil {
 		select {
 		case <-m.wake:
@@ -90,6 +91,7 @@ func (m *meter) run(ctx context.Context) {
 		}
 	}
 	m.saveOrLog(ctx)
+	return nil
 }
 
 func (m *meter) saveOrLog(ctx context.Context) {
@@ -97,7 +99,7 @@ func (m *meter) saveOrLog(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
 	if err := m.save(ctx); err != nil {
-		slog.Warn("token counts are not saved yet", "err", err)
+		m.log.Warn("token counts are not saved yet", "error", err)
 	}
 }
 

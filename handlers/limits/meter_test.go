@@ -3,6 +3,7 @@ package limits
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
 	"testing"
 
@@ -16,7 +17,7 @@ func TestReplicasLoseNoCounts(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		var turns, savers sync.WaitGroup
 		for _, own := range []string{"a", "b"} {
-			m := newMeter(storetest.OpenEnv(t, env))
+			m := newMeter(storetest.OpenEnv(t, env), slog.Default())
 			savers.Go(func() { m.run(ctx) })
 			turns.Go(func() {
 				for i := 1; i <= 30; i++ {
@@ -33,7 +34,7 @@ func TestReplicasLoseNoCounts(t *testing.T) {
 		turns.Wait()
 		stop()
 		savers.Wait()
-		if got, err := newMeter(storetest.OpenEnv(t, env)).read(t.Context(), "all"); err != nil || got[0] != 60 {
+		if got, err := newMeter(storetest.OpenEnv(t, env), slog.Default()).read(t.Context(), "all"); err != nil || got[0] != 60 {
 			t.Errorf("saved %v, %v; want 60", got, err)
 		}
 	})
@@ -45,7 +46,7 @@ func (readOnly) Commit(context.Context, store.Batch) error { return errors.New("
 
 func TestCountsOutliveAFailedSave(t *testing.T) {
 	t.Parallel()
-	m := newMeter(readOnly{storetest.Open(t)})
+	m := newMeter(readOnly{storetest.Open(t)}, slog.Default())
 	m.add(7, "all")
 	if err := m.save(t.Context()); err == nil {
 		t.Error("the failure is not reported")

@@ -148,3 +148,6 @@ func runeStart(s string, i int) int {
 	}
 	return i
 }
+
+// PageBytes is a page's size for a model with a window of so many tokens.
+func PageBytes(contextTokens int) int { return min(contextTokens/4, 24<<10) }

@@ -13,3 +13,8 @@ var (
 		"I found no text at %s. The page may need JavaScript; paste the text instead.",
 		"%s 中没有找到文字。页面可能依赖 JavaScript，请直接粘贴其中的文字。"}
 )
+
+// LinkNotForHere is the same for a channel that does not exist, so that it gives nothing away.
+var LinkNotForHere = Phrase{
+	"I can't use that thread here: either I am not in its channel, or someone who would see my answer could not read it. Ask me there, or in a direct message.",
+	"我不能在这里使用那个消息列：我不在它所在的频道，或者能看到我回答的人中有人无权阅读它。请在那个频道或私信里问我。"}

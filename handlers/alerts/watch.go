@@ -1,0 +1,135 @@
+package alerts
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/store"
+)
+
+// A source is a bot whose alerts are watched. A webhook has only a name.
+type source struct {
+	Name   string `json:"name"`
+	UserID string `json:"user,omitempty"`
+}
+
+func (s source) sent(e bot.Event) bool {
+	if s.UserID != "" {
+		return s.UserID == e.UserID
+	}
+	return strings.EqualFold(s.Name, e.BotName) || strings.EqualFold(s.Name, e.BotID)
+}
+
+func names(sources []source) string {
+	var all []string
+	for _, s := range sources {
+		all = append(all, "`"+strings.ReplaceAll(s.Name, "`", "'")+"`")
+	}
+	return strings.Join(all, ", ")
+}
+
+func (a alerts) addCommands() {
+	a.Command(handlers.Command{
+		Name: "watch alerts", Aliases: []string{"关注告警"}, Usage: "[from <bot>]", Help: words.HelpWatchAlerts,
+		// A longer sentence is a request, such as "watch alerts for checkout and tell me".
+		Accepts: func(c *handlers.Call) bool {
+			return len(c.Args) <= 1 || len(c.Args) <= 4 && strings.EqualFold(c.Args[0], "from")
+		},
+		Run: a.watch,
+	}, handlers.Command{
+		Name: "unwatch alerts", Aliases: []string{"stop watching alerts", "取消关注告警"}, Help: words.HelpUnwatchAlerts, Run: a.unwatch,
+	})
+}
+
+func (a alerts) watched(ctx context.Context, channel string) ([]source, error) {
+	sources, _, err := store.Load[[]source](ctx, a.Store, bot.WatchKey(channel))
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil
+	}
+	return sources, err
+}
+
+func (a alerts) watch(ctx context.Context, c *handlers.Call) error {
+	t := c.Turn
+	here, err := a.Bot.Channel(ctx, t.Channel)
+	if err != nil {
+		return err
+	}
+	if t.Direct() || !here.Member {
+		return words.AlertsNeedChannel.Err()
+	}
+	posting, err := a.botsIn(ctx, t.Channel)
+	if err != nil {
+		return err
+	}
+	chosen, err := a.choose(ctx, c.Args, posting)
+	if err != nil {
+		return err
+	}
+	same := func(s source) bool {
+		return strings.EqualFold(s.Name, chosen.Name) || s.UserID != "" && s.UserID == chosen.UserID
+	}
+	sources, err := store.Update(ctx, a.Store, bot.WatchKey(t.Channel), 0, func(sources *[]source) error {
+		*sources = append(slices.DeleteFunc(*sources, same), chosen)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	c.Say(words.AlertsWatched.In(c.Lang, names(sources), a.PerHour))
+	if !slices.ContainsFunc(posting, same) {
+		c.Say(words.AlertsBotUnseen.In(c.Lang, names([]source{chosen})))
+	}
+	return a.Audit(ctx, t.ID, handlers.Entry{User: c.User.ID, Action: "watch alerts", Subject: chosen.Name, Channel: t.Channel})
+}
+
+// botsIn lists the bots that have lately started threads in a channel.
+func (a alerts) botsIn(ctx context.Context, channel string) (bots []source, _ error) {
+	const lately = 200 // messages
+	messages, err := a.Bot.ReadChannel(ctx, channel, time.Time{}, time.Time{}, lately)
+	for _, m := range messages {
+		if s := (source{m.Name, m.UserID}); m.Bot && !slices.Contains(bots, s) {
+			bots = append(bots, s)
+		}
+	}
+	return bots, err
+}
+
+// choose returns the bot that the arguments name, or else the only one there is.
+func (a alerts) choose(ctx context.Context, args []string, posting []source) (source, error) {
+	if len(args) > 0 && strings.EqualFold(args[0], "from") {
+		args = args[1:]
+	}
+	name := strings.Trim(strings.Join(args, " "), "@.。")
+	if id, mentioned := handlers.Person(name); mentioned {
+		u, err := a.Bot.User(ctx, id)
+		if err == nil && (!u.Bot || id == a.Bot.Self.UserID) {
+			err = words.AlertsNotABot.Err(u.Name)
+		}
+		return source{u.Name, id}, err
+	}
+	switch {
+	case name != "":
+		return source{Name: name}, nil
+	case len(posting) == 1:
+		return posting[0], nil
+	case len(posting) == 0:
+		return source{}, words.AlertsNoBot.Err()
+	}
+	return source{}, words.AlertsWhichBot.Err(names(posting))
+}
+
+func (a alerts) unwatch(ctx context.Context, c *handlers.Call) error {
+	t := c.Turn
+	if err := t.Commit(ctx, "unwatch", store.Delete(bot.WatchKey(t.Channel))); err != nil {
+		return err
+	}
+	c.Say(words.AlertsUnwatched.In(c.Lang))
+	return a.Audit(ctx, t.ID, handlers.Entry{User: c.User.ID, Action: "unwatch alerts", Subject: t.Channel, Channel: t.Channel})
+}

@@ -1,0 +1,67 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/internal/agent"
+	"github.com/weft/weft/internal/extract"
+)
+
+func (fs *files) tools(t *bot.Turn) []agent.Tool {
+	return []agent.Tool{
+		extract.Tool(extract.PageBytes(fs.ContextTokens), func(ctx context.Context, name string) (string, error) { return fs.open(ctx, t, name) }),
+		agent.NewTool("attach_file",
+			"Attach a text file that you write (CSV, Markdown, code, JSON...) to your answer. Use it when asked for a file, or for output too long to read in a message.",
+			attach),
+	}
+}
+
+// open finds a file among the thread's own, so a model can reach no other.
+func (fs *files) open(ctx context.Context, t *bot.Turn, name string) (string, error) {
+	shared := filesOf(newestFirst(t))
+	i := slices.IndexFunc(shared, func(f bot.File) bool { return f.ID == name || strings.EqualFold(f.Name, name) })
+	if i < 0 {
+		var names []string
+		for _, f := range shared {
+			names = append(names, fmt.Sprintf("%s (id %s)", f.Name, f.ID))
+		}
+		return "", fmt.Errorf("no file %q was shared in this thread, which has %q", name, names)
+	}
+	f := shared[i]
+	if isImage(f.Type) {
+		return "", errors.New("that is an image; if you cannot see it, ask for it to be shared again")
+	}
+	if last, ok := fs.latest.Load(t); ok && last.(text).id == f.ID {
+		return last.(text).content, nil
+	}
+	content, err := Text(ctx, fs.Bot, f)
+	if err == nil {
+		fs.latest.Store(t, text{f.ID, content})
+	}
+	return content, err
+}
+
+type attachInput struct {
+	Name    string `json:"name" jsonschema:"file name with its extension, such as report.csv"`
+	Content string `json:"content" jsonschema:"the whole text of the file"`
+}
+
+func attach(_ context.Context, in attachInput) (agent.Result, error) {
+	name := path.Base(strings.ReplaceAll(strings.TrimSpace(in.Name), `\`, "/"))
+	switch {
+	case strings.Trim(name, "./") == "" || in.Content == "":
+		return agent.Result{}, errors.New("a file needs a name and some content")
+	case slices.Contains([]string{".pdf", ".docx", ".xlsx", ".pptx", ".png", ".jpg", ".zip"}, strings.ToLower(path.Ext(name))):
+		return agent.Result{}, errors.New("only text files can be attached, and that one would not open; use .md, .csv, .html or .svg")
+	}
+	return agent.Result{
+		Text:  name + " will be attached in the thread. Do not repeat its content.",
+		Files: []agent.File{{Name: name, Data: []byte(in.Content)}},
+	}, nil
+}

@@ -1,0 +1,186 @@
+package schedule
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers/home"
+	"github.com/weft/weft/handlers/links"
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/store"
+)
+
+const (
+	runJob      = "schedule.run"
+	pollEvery   = time.Second
+	maxFailures = 3 // in a row
+)
+
+// What a run is told besides its prompt.
+const (
+	runNote = "[This is a run of a schedule that this person set up earlier. Do the task now; your answer is posted in the channel. Nobody is here to answer questions.]"
+	// nothing is a watch's answer when all is well.
+	nothing   = "NOTHING_TO_REPORT"
+	watchNote = "[It is a watch: if you checked and found nothing that they asked to hear of, answer with exactly " + nothing + ". If you could not check, say so.]"
+)
+
+func (sc *scheduler) poll(ctx context.Context) error {
+	tick := time.NewTicker(pollEvery)
+	defer tick.Stop()
+	for failing := false; ; {
+		err := sc.book.fireDue(ctx, sc.Now(), func(s Schedule) error { return sc.fire(ctx, s) })
+		if err != nil && !failing && ctx.Err() == nil {
+			sc.Log.Error("schedules are delayed", "error", err)
+		}
+		failing = err != nil
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-tick.C:
+		}
+	}
+}
+
+// fire enqueues the run that is due, or pauses a schedule that can no longer run.
+func (sc *scheduler) fire(ctx context.Context, s Schedule) error {
+	why := sc.obstacle(ctx, s)
+	if why == nil {
+		return sc.enqueue(ctx, s, fmt.Sprint(s.Due.Unix()))
+	}
+	first := false
+	paused, err := sc.book.change(ctx, s.ID, func(s *Schedule) error {
+		first = s.Paused == ""
+		s.pause(words.Explain(why, s.Lang))
+		return nil
+	})
+	if err == nil && first {
+		sc.announcePause(ctx, paused)
+	}
+	return err
+}
+
+func (sc *scheduler) enqueue(ctx context.Context, s Schedule, occasion string) error {
+	return sc.Bot.Enqueue(ctx, bot.Event{ID: "schedule/" + s.ID + "/" + occasion, Action: runJob, Value: s.ID, UserID: s.Creator, Channel: s.Channel})
+}
+
+// obstacle returns what keeps a schedule from running. If Slack cannot say, the
+// run goes ahead: its turn asks again, and retries.
+func (sc *scheduler) obstacle(ctx context.Context, s Schedule) error {
+	c, err := sc.Bot.Channel(ctx, s.Channel)
+	if err == nil && (c.Gone || !c.Member) {
+		return words.ScheduleChannelGone.Err()
+	}
+	u, err := sc.Bot.Admit(ctx, s.Creator, s.Channel)
+	switch _, refused := errors.AsType[*words.Error](err); {
+	case u.Gone:
+		return words.ScheduleCreatorGone.Err()
+	case refused:
+		return words.ScheduleCreatorBarred.Err(err)
+	}
+	if !c.Private || (bot.Event{Channel: s.Channel}).Direct() {
+		return nil
+	}
+	if in, err := links.Members(ctx, sc.Bot, s.Channel); err == nil && !slices.Contains(in, s.Creator) {
+		return words.ScheduleCreatorLeft.Err()
+	}
+	return nil
+}
+
+// announcePause tells the creator, or else the channel. No turn can, since
+// neither may be fit to have one. The reason also stays in the schedule's listing.
+func (sc *scheduler) announcePause(ctx context.Context, s Schedule) {
+	to := s.Channel
+	if u, _ := sc.Bot.User(ctx, s.Creator); !u.Gone {
+		dm, _ := sc.Bot.DMChannel(ctx, s.Creator)
+		to = cmp.Or(dm, to)
+	}
+	text := words.SchedulePausedItself.In(s.Lang, s.ID, s.Paused)
+	_, _, err := sc.Bot.Slack.PostMessageContext(ctx, to, slack.MsgOptionText(text, true),
+		slack.MsgOptionBlocks(bot.Section(bot.Escape(text)), home.Excerpt(s.Prompt)), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
+	if err != nil {
+		sc.Log.Warn("nobody was told that a schedule is paused", "schedule", s.ID, "error", err)
+	}
+}
+
+// run is one run's turn. Its reply starts a thread, in which people can follow up.
+func (sc *scheduler) run(ctx context.Context, t *bot.Turn) error {
+	// A resumed turn carries on even though the first attempt has removed a one-off.
+	s, err := bot.Do(ctx, t, "schedule", func() (Schedule, error) { return sc.book.get(ctx, t.Value) })
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	t.Lang = s.Lang
+	request := bot.Message{UserID: s.Creator, Name: t.User.Name, Text: s.Prompt}
+	note := bot.Message{Text: runNote}
+	if s.Watch {
+		note.Text += "\n" + watchNote
+	}
+	t.Said = []bot.Message{note, request}
+	failure := sc.Default(ctx, t)
+	t.Said = []bot.Message{request} // the note does not hold for follow-ups
+
+	if _, explained := errors.AsType[*words.Error](failure); failure != nil && !explained {
+		if !t.Resumed || ctx.Err() != nil {
+			return failure // another attempt may mend it
+		}
+		sc.Log.Error("schedule failed", "schedule", s.ID, "turn", t.ID, "error", failure)
+		failure = words.Unexpected.Err(t.ID)
+	}
+	paused, err := bot.Do(ctx, t, "schedule/outcome", func() (bool, error) { return sc.record(ctx, s.ID, failure) })
+	if err != nil {
+		return err
+	}
+
+	answer := t.Reply.Text()
+	switch {
+	case paused:
+		answer = ":warning: " + words.SchedulePausedItself.In(s.Lang, s.ID, failure)
+	case failure != nil:
+		answer = ":warning: " + words.ScheduleFailed.In(s.Lang, failure)
+	case s.Watch && quiet(answer):
+		t.Reply.Set(bot.Content{})
+		return nil
+	}
+	t.Reply.SetText(answer + "\n\n" + words.ScheduleFooter.In(s.Lang, s.ID, t.User.Name))
+	return nil
+}
+
+// quiet reports whether a watch found nothing. Models dress the word up, or lead up to it.
+func quiet(answer string) bool {
+	lines := strings.Split(strings.TrimSpace(answer), "\n")
+	return strings.EqualFold(strings.Trim(lines[len(lines)-1], " .。*_`\""), nothing)
+}
+
+// record notes how a run went, and reports whether that paused the schedule.
+func (sc *scheduler) record(ctx context.Context, id string, failure error) (paused bool, err error) {
+	_, err = sc.book.change(ctx, id, func(s *Schedule) error {
+		next, err := s.Next(sc.Now())
+		last := next.IsZero() && s.Due.IsZero()
+		switch paused = failure != nil && (last || s.Failures+1 >= maxFailures); {
+		case paused:
+			s.pause(words.Explain(failure, s.Lang))
+		case failure != nil:
+			s.Failures++
+		case last && err == nil:
+			*s = Schedule{}
+		default:
+			s.Failures = 0
+		}
+		return nil
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		return false, nil // deleted while it ran
+	}
+	return paused, err
+}
