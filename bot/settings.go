@@ -20,10 +20,11 @@ type Settings struct {
 	AllowGuests     bool     `env:"ALLOW_GUESTS" envDefault:"false" help:"Serve the workspace's guest accounts."`
 	AllowExternal   bool     `env:"ALLOW_EXTERNAL" envDefault:"false" help:"Serve people from other organisations, and channels shared with them."`
 
-	Language      string        `env:"REPLY_LANGUAGE" help:"The language of every reply, such as English or Chinese. By default, the asker's."`
-	MaxTurns      int           `env:"MAX_TURNS" envDefault:"1000" help:"How many threads one replica works on at once."`
-	SocketSilence time.Duration `env:"SLACK_SOCKET_SILENCE" envDefault:"30s" help:"How long a socket may go without a ping from Slack before it is replaced."`
-	ShutdownGrace time.Duration `env:"SHUTDOWN_GRACE" envDefault:"20s" help:"How long running turns may take to finish at shutdown before they are handed over."`
+	Language          string        `env:"REPLY_LANGUAGE" help:"The language of every reply, such as English or Chinese. By default, the asker's."`
+	MaxTurns          int           `env:"MAX_TURNS" envDefault:"1000" help:"How many threads one replica works on at once."`
+	MaxTurnsPerPerson int           `env:"MAX_TURNS_PER_PERSON" envDefault:"50" help:"How many of those may be one person's, up to half. The rest of theirs wait."`
+	SocketSilence     time.Duration `env:"SLACK_SOCKET_SILENCE" envDefault:"30s" help:"How long a socket may go without a ping from Slack before it is replaced."`
+	ShutdownGrace     time.Duration `env:"SHUTDOWN_GRACE" envDefault:"20s" help:"How long running turns may take to finish at shutdown before they are handed over."`
 }
 
 // Validate checks the settings that are given, and tidies the lists of ids.
@@ -45,8 +46,8 @@ func (s *Settings) Validate() error {
 		errs = append(errs, errors.New("SLACK_API_URL must start with https://"))
 	}
 	s.APIURL = strings.TrimRight(s.APIURL, "/") + "/" // slack-go appends the method as it is
-	if s.MaxTurns < 1 {
-		errs = append(errs, errors.New("MAX_TURNS must be at least 1"))
+	if s.MaxTurns < 1 || s.MaxTurnsPerPerson < 1 {
+		errs = append(errs, errors.New("MAX_TURNS and MAX_TURNS_PER_PERSON must be at least 1"))
 	}
 	return errors.Join(errs...)
 }

@@ -92,6 +92,7 @@ func (b *Bot) work(ctx context.Context) {
 	keeper.Go(func() { b.keep(keeping) })
 
 	slots := semaphore.NewWeighted(int64(b.Settings.MaxTurns))
+	fair := newShares(slots, b.Settings)
 	for failures := 0; slots.Acquire(ctx, 1) == nil; {
 		free := int64(1)
 		for free < claimBatch && slots.TryAcquire(1) {
@@ -100,10 +101,7 @@ func (b *Bot) work(ctx context.Context) {
 		found, err := b.Store.Claim(ctx, int(free))
 		slots.Release(free - int64(len(found)))
 		for _, sc := range found {
-			running.Go(func() {
-				defer slots.Release(1)
-				b.own(turns, sc)
-			})
+			running.Go(func() { b.own(turns, sc, fair) })
 		}
 		if err == nil {
 			failures = 0
@@ -124,14 +122,16 @@ func (b *Bot) work(ctx context.Context) {
 
 // own runs one turn of a claimed thread. A turn that does not end is given
 // back, to be resumed by whoever claims the thread next.
-func (b *Bot) own(ctx context.Context, sc store.Claim) {
+func (b *Bot) own(ctx context.Context, sc store.Claim, fair *shares) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	c := &claim{Claim: sc, cancel: cancel, expires: b.safeUntil(sc.At)}
 	b.claims.set(c, true)
 	defer b.claims.set(c, false)
 
-	err := b.safely(func() error { return b.serve(ctx, c) })
+	err := fair.run(ctx, sc, func() error {
+		return b.safely(func() error { return b.serve(ctx, c) })
+	})
 	if err == nil || b.alive.Err() != nil {
 		return
 	}

@@ -41,8 +41,8 @@ type alerts struct {
 	Settings
 }
 
-// Register adds alert triage to m, whose Default must be read-only in a turn of kind bot.Alert.
-func Register(m *handlers.Mux, s Settings) {
+// Add adds alert triage to m, whose Default must be read-only in a turn of kind bot.Alert.
+func Add(m *handlers.Mux, s Settings) {
 	a := alerts{m, s}
 	m.Events[bot.Alert] = a.triage
 	m.Briefings = append(m.Briefings, func(_ context.Context, t *bot.Turn) (b handlers.Briefing, _ error) {

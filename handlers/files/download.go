@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/slack-go/slack"
-
 	"github.com/weft/weft/bot"
 	"github.com/weft/weft/internal/agent"
 	"github.com/weft/weft/internal/extract"

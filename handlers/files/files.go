@@ -35,8 +35,8 @@ type files struct {
 
 type text struct{ id, content string }
 
-// Register adds files in and out to m.
-func Register(m *handlers.Mux) {
+// Add adds files in and out to m.
+func Add(m *handlers.Mux) {
 	fs := &files{Mux: m}
 	m.Briefings = append(m.Briefings, fs.brief)
 	m.Tools = append(m.Tools, fs.tools)

@@ -23,8 +23,8 @@ const (
 
 type tab struct{ *handlers.Mux }
 
-// Register adds the Home tab to m.
-func Register(m *handlers.Mux) {
+// Add adds the Home tab to m.
+func Add(m *handlers.Mux) {
 	h := tab{m}
 	m.Events[bot.Home] = h.publish
 	m.Middleware = append(m.Middleware, h.redrawAfterClick)

@@ -33,8 +33,8 @@ type limits struct {
 	tabs  sync.Map // by *bot.Turn, while it runs
 }
 
-// Register adds counting, the caps and the usage command to m.
-func Register(m *handlers.Mux, s Settings) {
+// Add adds counting, the caps and the usage command to m.
+func Add(m *handlers.Mux, s Settings) {
 	l := &limits{Mux: m, Settings: s, meter: newMeter(m.Store, m.Log)}
 	m.Meters = append(m.Meters, l.charge)
 	m.Middleware = append(m.Middleware, l.settle)

@@ -24,8 +24,8 @@ import (
 // maxStretch is how many of a channel's messages are read at once.
 const maxStretch = 500
 
-// Register adds the tools read_link and read_channel to m.
-func Register(m *handlers.Mux, web webpage.Reader) {
+// Add adds the tools read_link and read_channel to m.
+func Add(m *handlers.Mux, web webpage.Reader) {
 	m.Tools = append(m.Tools, func(t *bot.Turn) []agent.Tool {
 		r := &reader{Mux: m, turn: t, web: web}
 		return []agent.Tool{

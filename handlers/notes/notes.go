@@ -49,8 +49,8 @@ func key(channel string) string { return "notes/" + channel }
 
 type notes struct{ *handlers.Mux }
 
-// Register adds channel notes to m.
-func Register(m *handlers.Mux) {
+// Add adds channel notes to m.
+func Add(m *handlers.Mux) {
 	n := notes{m}
 	m.Tools = append(m.Tools, n.tools)
 	m.Briefings = append(m.Briefings, n.brief)

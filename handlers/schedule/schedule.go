@@ -39,8 +39,8 @@ type scheduler struct {
 	book book
 }
 
-// Register adds schedules to m.
-func Register(m *handlers.Mux, settings Settings) {
+// Add adds schedules to m.
+func Add(m *handlers.Mux, settings Settings) {
 	sc := &scheduler{m, settings, book{m.Store}}
 	m.Tools = append(m.Tools, sc.tools)
 	m.Confirmed[confirmKind] = handlers.Action{Run: sc.create}

@@ -17,6 +17,7 @@ import (
 	"github.com/weft/weft/internal/config"
 	"github.com/weft/weft/internal/metrics"
 	"github.com/weft/weft/internal/tools"
+	"github.com/weft/weft/internal/webpage"
 	"github.com/weft/weft/skills"
 	"github.com/weft/weft/store"
 )
@@ -25,6 +26,7 @@ import (
 type Options struct {
 	Log *slog.Logger
 	Now func() time.Time
+	Web webpage.Reader
 }
 
 // An App is one replica of weft.
@@ -37,6 +39,7 @@ type App struct {
 	Catalog *skills.Catalog
 	Tools   *tools.Box
 
+	web     webpage.Reader
 	closers []func() error
 }
 
@@ -51,7 +54,7 @@ func New(ctx context.Context, cfg config.Config, opt Options) (_ *App, err error
 	if err := cfg.Slack.CheckTokens(); err != nil {
 		return nil, err
 	}
-	a := &App{Config: cfg}
+	a := &App{Config: cfg, web: opt.Web}
 	defer func() {
 		if err != nil {
 			a.Close()

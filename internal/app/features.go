@@ -8,7 +8,7 @@ func (a *App) addFeatures() error {
 
 	a.addSkills()
 
-	// team
+	a.addTeamwork()
 
 	return a.addHealth()
 }

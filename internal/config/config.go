@@ -13,6 +13,9 @@ import (
 	"github.com/caarlos0/env/v11"
 
 	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers/alerts"
+	"github.com/weft/weft/handlers/limits"
+	"github.com/weft/weft/handlers/schedule"
 	"github.com/weft/weft/handlers/skillcmd"
 	"github.com/weft/weft/internal/agent"
 	"github.com/weft/weft/internal/document"
@@ -33,6 +36,9 @@ type Config struct {
 	Sources       source.Settings   `title:"Skill sources"`
 	SkillCommands skillcmd.Settings `title:"Skill commands"`
 	Documents     document.Settings `title:"Documents"`
+	Schedules     schedule.Settings `title:"Schedules"`
+	Alerts        alerts.Settings   `title:"Alerts"`
+	Limits        limits.Settings   `title:"Limits"`
 }
 
 // General holds the settings that belong to no one package.

@@ -29,6 +29,7 @@ import (
 	"github.com/weft/weft/internal/sandbox"
 	"github.com/weft/weft/internal/scene"
 	"github.com/weft/weft/internal/slacksim"
+	"github.com/weft/weft/internal/webpage"
 	"github.com/weft/weft/store/storetest"
 )
 
@@ -49,8 +50,9 @@ type Options struct {
 	Now      time.Time         // what the clock shows at the start
 	Rates    slacksim.Rates
 	Quirks   slacksim.Quirks
-	RedisURL string // the default store is SQLite
-	Stopped  bool   // no bot runs until StartBot
+	RedisURL string         // the default store is SQLite
+	Web      webpage.Reader // stands in for the internet
+	Stopped  bool           // no bot runs until StartBot
 }
 
 // A World is a workspace with the bot in it. The embedded sandbox has its Slack,
@@ -96,7 +98,7 @@ func Start(t testing.TB, opts Options) *World {
 	env := map[string]string{"OPENAI_BASE_URL": w.Model.URL, "OPENAI_MODEL": modelsim.Name, "CONFIG_DIR": w.ConfigDir}
 	maps.Copy(env, opts.Env)
 	w.Sandbox, err = sandbox.New(t.Context(), sandbox.Options{
-		Manifest: Manifest(t), Env: env, RedisURL: opts.RedisURL,
+		Manifest: Manifest(t), Env: env, RedisURL: opts.RedisURL, Web: opts.Web,
 		Log: slog.New(slog.NewTextHandler(&w.log, &slog.HandlerOptions{Level: slog.LevelDebug})),
 		// A loaded machine gets time to acknowledge, and a restarted bot need not wait minutes.
 		Slack: slacksim.Options{

@@ -17,6 +17,7 @@ import (
 	"github.com/weft/weft/internal/app"
 	"github.com/weft/weft/internal/config"
 	"github.com/weft/weft/internal/slacksim"
+	"github.com/weft/weft/internal/webpage"
 	"github.com/weft/weft/store"
 )
 
@@ -40,6 +41,7 @@ type Options struct {
 	RedisURL string
 	Slack    slacksim.Options // its Now is the bot's clock too
 	Log      *slog.Logger
+	Web      webpage.Reader
 }
 
 // A Sandbox is a workspace, a store and any number of replicas of the bot.
@@ -129,7 +131,7 @@ func (s *Sandbox) Start(ctx context.Context) (*Replica, error) {
 	}
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	r := &Replica{cancel: cancel, done: make(chan struct{})}
-	if r.App, err = app.New(life, cfg, app.Options{Log: s.opts.Log, Now: s.opts.Slack.Now}); err != nil {
+	if r.App, err = app.New(life, cfg, app.Options{Log: s.opts.Log, Now: s.opts.Slack.Now, Web: s.opts.Web}); err != nil {
 		cancel()
 		return nil, err
 	}
