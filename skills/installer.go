@@ -94,6 +94,8 @@ type Options struct {
 	// Progress, if set, hears of each link before it is fetched, with a total of
 	// zero, and then of each of its skills.
 	Progress func(link string, done, total int)
+	// Saved, if set, hears of the skills that a commit has added or updated. Its error ends the run.
+	Saved func(from source.Link, names []string) error
 	// OpenShared opens the address of a source.Shared link.
 	OpenShared func(ctx context.Context, address string) (io.ReadCloser, error)
 }

@@ -45,3 +45,15 @@ func (r *Report) With(outcome Outcome) (results []Result) {
 	}
 	return results
 }
+
+// Changes reports whether any skill was added or updated.
+func (r *Report) Changes() bool { return len(changed(r.Results)) > 0 }
+
+func changed(results []Result) (names []string) {
+	for _, r := range results {
+		if r.Outcome == Added || r.Outcome == Updated {
+			names = append(names, r.Name)
+		}
+	}
+	return names
+}

@@ -232,6 +232,9 @@ func (r *run) flush(ctx context.Context) error {
 	}
 	r.report.Results = append(r.report.Results, results...)
 	r.placed, r.pending, r.pendingBytes = placed, nil, 0
+	if names := changed(results); len(names) > 0 && !r.DryRun && r.Saved != nil {
+		return r.Saved(r.report.Links[len(r.report.Links)-1], names)
+	}
 	return nil
 }
 

@@ -40,7 +40,7 @@ func (f *feature) propose(ctx context.Context, t *bot.Turn, in installInput) (ag
 	if err != nil {
 		return agent.Result{}, err
 	}
-	if p.Summary.Changed == "" {
+	if !p.Summary.Changes {
 		return agent.Result{Text: "There is nothing to install. Say why:\n" + p.Summary.Text}, nil
 	}
 	data, err := json.Marshal(p.Request)
@@ -71,9 +71,7 @@ func (f *feature) prepare(ctx context.Context, t *bot.Turn, in installInput) (pr
 		}
 	}
 	s := style{lang: t.Lang}
-	opts := f.options(t.User.ID, s, t.Reply.SetStatus)
-	opts.DryRun = true
-	r, err := f.installer.Install(ctx, req, opts)
+	r, err := f.installer.Install(ctx, req, skills.Options{DryRun: true, OpenShared: f.openShared, Progress: f.progress(s, t.Reply.SetStatus)})
 	req.Pasted, req.Links = nil, r.Links
 	return proposal{s.summarize(r, true), req}, err
 }
@@ -96,11 +94,12 @@ func (f *feature) installApproved(ctx context.Context, t *bot.Turn, c handlers.C
 		return "", err
 	}
 	s := style{lang: t.Lang}
-	opts := f.options(c.By, s, t.Reply.SetStatus)
+	opts := f.options(ctx, t, c.By, "install")
+	opts.Progress = f.progress(s, t.Reply.SetStatus)
 	r, err := f.installer.Install(ctx, req, opts)
-	sum, err := f.conclude(ctx, t, s, "install", opts, r, err)
 	if err != nil {
 		return "", err
 	}
+	sum := s.summarize(r, false)
 	return f.attach(ctx, t, reportFile, sum, paragraphs(sum.Text, sum.Diffs)), nil
 }

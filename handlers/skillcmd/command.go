@@ -61,6 +61,9 @@ func (f *feature) declare(cmd command) handlers.Command {
 		Name: "skill " + cmd.name, Aliases: []string{"skills " + cmd.name}, Usage: cmd.usage, Help: help, Terminal: true,
 		Accepts: cmd.accepts,
 		Run: func(ctx context.Context, raw *handlers.Call) error {
+			if slices.Contains(raw.Args, "--help") {
+				return raw.Tell(words.CommandUsage, cmd.synopsis(), help)
+			}
 			if cmd.changes {
 				if err := f.mayChange(ctx, raw.User); err != nil {
 					raw.Turn.Reply.Privately()
@@ -75,6 +78,8 @@ func (f *feature) declare(cmd command) handlers.Command {
 		},
 	}
 }
+
+func (cmd command) synopsis() string { return strings.TrimSpace("skill " + cmd.name + " " + cmd.usage) }
 
 // accepts takes a wrong flag, in order to name it. It leaves to the brain a
 // mention that goes on in words, such as "skill install the pdf one from …".
@@ -103,7 +108,7 @@ func (cmd command) parse(raw *handlers.Call) (*call, error) {
 		switch {
 		case !joined && strings.Contains(cmd.usage, "["+name+"]"):
 		case !strings.Contains(cmd.usage, "["+name+" "):
-			return nil, words.SkillBadFlag.Err(c.code(raw.Args[i]), c.code(strings.TrimSpace("skill "+cmd.name+" "+cmd.usage)))
+			return nil, words.SkillBadFlag.Err(c.code(raw.Args[i]), c.code(cmd.synopsis()))
 		case !joined && (i+1 == len(raw.Args) || strings.HasPrefix(raw.Args[i+1], "--") && !strings.HasPrefix(raw.Args[i+1], "---")):
 			return nil, words.SkillFlagNeedsValue.Err(name)
 		case !joined:

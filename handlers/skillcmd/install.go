@@ -63,10 +63,10 @@ func (f *feature) update(ctx context.Context, c *call) error {
 // report runs an install or update for a command, and says what came of it.
 func (f *feature) report(ctx context.Context, c *call, verb string, dryRun bool, run func(skills.Options) (*skills.Report, error)) error {
 	work := func() (summary, error) {
-		opts := f.options(c.User.ID, c.style, c.Progress)
-		opts.DryRun = dryRun
+		opts := f.options(ctx, c.Turn, c.User.ID, verb)
+		opts.DryRun, opts.Progress = dryRun, f.progress(c.style, c.Progress)
 		r, err := run(opts)
-		return f.conclude(ctx, c.Turn, c.style, verb, opts, r, err)
+		return c.summarize(r, dryRun), err
 	}
 	var sum summary
 	var err error
@@ -85,30 +85,24 @@ func (f *feature) report(ctx context.Context, c *call, verb string, dryRun bool,
 	return nil
 }
 
-// conclude summarizes a run and audits what it changed, even if it was then cut short.
-func (f *feature) conclude(ctx context.Context, t *bot.Turn, s style, verb string, opts skills.Options, r *skills.Report, failure error) (summary, error) {
-	sum := s.summarize(r, opts.DryRun)
-	if sum.Changed != "" && !opts.DryRun {
-		if err := f.audit(context.WithoutCancel(ctx), t, opts.By, verb, sum.Changed); err != nil {
-			return sum, err
-		}
-	}
-	return sum, failure
+// options audit each commit as it is made, so that a run that is cut short leaves its record too.
+func (f *feature) options(ctx context.Context, t *bot.Turn, by, verb string) skills.Options {
+	return skills.Options{By: by, OpenShared: f.openShared, Saved: func(from source.Link, names []string) error {
+		subject := strings.TrimSpace(from.String()+" "+from.Commit) + ": " + strings.Join(names, ", ")
+		return f.audit(context.WithoutCancel(ctx), t, by, verb, subject)
+	}}
 }
 
-func (f *feature) options(by string, s style, show func(status string)) skills.Options {
-	opts := skills.Options{By: by, OpenShared: f.openShared}
-	if f.ShowStatus {
-		opts.Progress = func(link string, done, total int) {
-			switch {
-			case total == 0:
-				show(s.say(words.SkillFetching, link))
-			case !s.plain || done > 0 && done%100 == 0: // a terminal keeps every line
-				show(s.say(words.SkillProgress, done+1, total, link))
-			}
+func (f *feature) progress(s style, show func(status string)) func(link string, done, total int) {
+	return func(link string, done, total int) {
+		switch {
+		case !f.ShowStatus:
+		case total == 0:
+			show(s.say(words.SkillFetching, link))
+		case !s.plain || (done+1)%200 == 0: // a terminal keeps every line
+			show(s.say(words.SkillProgress, done+1, total, link))
 		}
 	}
-	return opts
 }
 
 // attach shares the whole of a report that had to be shortened, and returns text with a word about that.

@@ -26,8 +26,8 @@ const (
 type summary struct {
 	Text    string `json:"text"`
 	Diffs   string `json:"diffs,omitempty"`
-	Whole   string `json:"whole,omitempty"`   // in plain text, if Text had to leave something out
-	Changed string `json:"changed,omitempty"` // for the audit log; empty if nothing was
+	Whole   string `json:"whole,omitempty"` // in plain text, if Text had to leave something out
+	Changes bool   `json:"changes,omitempty"`
 	Failed  int    `json:"failed,omitempty"`
 }
 
@@ -40,13 +40,10 @@ type writer struct {
 
 func (s style) summarize(r *skills.Report, dryRun bool) summary {
 	w := &writer{style: s, Report: r, dryRun: dryRun}
-	sum := summary{Text: w.text(), Diffs: w.diffs(), Failed: len(r.With(skills.Failed))}
+	sum := summary{Text: w.text(), Diffs: w.diffs(), Changes: r.Changes(), Failed: len(r.With(skills.Failed))}
 	if w.cut {
 		whole := &writer{style: style{s.lang, true}, Report: r, dryRun: dryRun}
 		sum.Whole = paragraphs(whole.text(), whole.diffs()) + "\n"
-	}
-	if changed := names(append(r.With(skills.Added), r.With(skills.Updated)...)); len(changed) > 0 {
-		sum.Changed = strings.Join((&writer{style: style{plain: true}, Report: r}).sources(), ", ") + ": " + strings.Join(changed, ", ")
 	}
 	return sum
 }

@@ -83,7 +83,7 @@ func (f *feature) mayChange(ctx context.Context, u bot.User) error {
 func (f *feature) audit(ctx context.Context, t *bot.Turn, user, verb, subject string) error {
 	e, id := handlers.Entry{User: user, Action: "skill " + verb, Subject: subject}, rand.Text()
 	if t != nil {
-		e.Channel, id = t.Channel, t.ID
+		e.Channel, id = t.Channel, bot.Digest(t.ID, subject)
 	}
 	return f.Audit(ctx, id, e)
 }
