@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weft/weft/internal/words"
 	"github.com/weft/weft/skills/source"
 )
 
@@ -43,7 +44,7 @@ func (set *Set) Content(ctx context.Context, name string) (Content, error) {
 	}
 	if s.Kind == Installed {
 		if s, err = readFolder(files, s.Name); err != nil {
-			return Content{}, err
+			return Content{}, words.ArchiveDamaged.Err(err)
 		}
 	}
 	c := Content{Body: s.body, Files: resources(files)}

@@ -11,13 +11,15 @@ import (
 	"github.com/weft/weft/skills/source"
 )
 
+// maxFinds bounds the report of one link.
+const maxFinds = 10_000
+
 // A find is a skill in a tree.
 type find struct {
-	path  string // its folder, or the file if it is a lone one
-	main  source.File
-	files []source.File // all but main
-	// within is the folder of the skill that has this one among its files.
-	within string
+	path   string // its folder, or the file if it is a lone one
+	main   source.File
+	files  []source.File // all but main
+	nested bool          // among the files of another skill
 }
 
 // discover returns the skills at or below a path. Of those that share a name,
@@ -44,14 +46,15 @@ func discover(tree *source.Tree, at string) ([]find, error) {
 			}
 		}
 	}
-	var finds []find
-	for folder, main := range mains {
-		if !isFile || folder == at {
-			finds = append(finds, gather(tree, mains, folder, main))
-		}
+	finds := gather(tree.Under(at), mains)
+	if isFile {
+		finds = slices.DeleteFunc(finds, func(f find) bool { return f.path != at })
 	}
-	if len(finds) == 0 {
+	switch {
+	case len(finds) == 0:
 		return nil, words.InstallNoSkills.Err()
+	case len(finds) > maxFinds:
+		return nil, words.InstallTooManySkills.Err(maxFinds)
 	}
 	rank := func(f find, mark string) int { return strings.Count("/"+f.path, mark) }
 	slices.SortFunc(finds, func(a, b find) int {
@@ -79,41 +82,42 @@ func mainFiles(tree *source.Tree, at string) map[string]source.File {
 	return mains
 }
 
-// gather collects a skill's files: all that are in its folder, less those of other skills.
-func gather(tree *source.Tree, mains map[string]source.File, folder string, main source.File) find {
-	found := find{path: folder, main: main}
-	if owner := owner(mains, main.Path); owner != folder {
-		found.within = cmp.Or(owner, ".")
-		return found
-	}
-	for _, f := range tree.Under(folder) {
-		if f != main && !isMain(strings.TrimPrefix(f.Path, folder+"/")) && owner(mains, f.Path) == folder {
-			found.files = append(found.files, f)
+// gather gives each skill its files: all that are in its folder, less those of other skills.
+func gather(files []source.File, mains map[string]source.File) (finds []find) {
+	owned := map[string][]source.File{}
+	for _, f := range files {
+		folder, ok := owner(mains, f.Path)
+		if ok && f != mains[folder] && !isMain(strings.TrimPrefix(f.Path, folder+"/")) {
+			owned[folder] = append(owned[folder], f)
 		}
 	}
-	return found
+	for folder, main := range mains {
+		holder, _ := owner(mains, main.Path)
+		finds = append(finds, find{path: folder, main: main, files: owned[folder], nested: holder != folder})
+	}
+	return finds
 }
 
 // owner returns the folder of the skill that a file belongs to: the outermost
 // one, except that a README or a SKILL.md at the very top stands for a whole
 // project and so gives way to the skills inside it.
-func owner(mains map[string]source.File, file string) (found string) {
+func owner(mains map[string]source.File, file string) (found string, ok bool) {
 	for end := 0; end < len(file); end++ {
 		if end > 0 && file[end] != '/' {
 			continue
 		}
 		folder := file[:end]
-		main, ok := mains[folder]
-		if !ok {
+		main, isSkill := mains[folder]
+		if !isSkill {
 			continue
 		}
-		found = folder
+		found, ok = folder, true
 		next, _, _ := strings.Cut(strings.TrimPrefix(file[end:], "/"), "/")
 		if folder != "" && !isReadme(main.Path) || next == "references" || next == "assets" {
 			break
 		}
 	}
-	return found
+	return found, ok
 }
 
 func parent(file string) string { return file[:max(strings.LastIndex(file, "/"), 0)] }
@@ -144,6 +148,7 @@ func (f find) parse(tree *source.Tree) (Skill, error) {
 		return Skill{}, err
 	}
 	s, _, err := Parse(data, f.folder(tree))
+	s.Readme = isReadme(f.main.Path)
 	return s, err
 }
 

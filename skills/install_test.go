@@ -189,6 +189,24 @@ func TestUpdateAndRollback(t *testing.T) {
 	}
 }
 
+func TestReadmeLeftBehindIsNoUpdate(t *testing.T) {
+	w := newWorld(t)
+	w.host.Push("o/r", "main", files{"SKILL.md": githost.Skill("r", "Does r.", "Old."), "README.md": "# About"})
+	w.install("o/r")
+	w.host.Push("o/r", "main", files{"plugins/r/SKILL.md": githost.Skill("r", "Does r.", "Moved."), "README.md": "# About"})
+	w.expect(w.update(), "updated r:")
+	w.has(w.content("r").Body, "Moved.")
+}
+
+func TestAgentRulesStayOutOfSight(t *testing.T) {
+	w := newWorld(t)
+	w.write(files{"skills/brain-routing/SKILL.md": githost.Skill("skill.brain.routing", "Routes.", "Our routing.")})
+	w.has(w.content("brain-routing").Body, "Our routing.")
+	w.has(w.session("a", "use the brain-routing skill").Prompt, "!routing")
+	_, err := w.SetEnabled(t.Context(), []string{"brain-routing"}, false)
+	w.has(err, "always on")
+}
+
 func TestCreateAndEdit(t *testing.T) {
 	w := newWorld(t)
 	ctx := t.Context()

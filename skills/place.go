@@ -110,7 +110,7 @@ func (c candidate) succeeds(old Skill) bool {
 	if old.Origin.Path == c.Origin.Path {
 		return true
 	}
-	_, stillThere := findAt(c.tree, old.Origin.Path)
+	_, stillThere := findAgain(c.tree, old)
 	return !stillThere
 }
 

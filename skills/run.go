@@ -99,7 +99,7 @@ func (r *run) install(ctx context.Context, link source.Link) error {
 		if origin.Path = f.path; r.seen[origin] {
 			continue
 		}
-		if f.within != "" {
+		if f.nested {
 			r.report.add(Result{Name: f.path, Outcome: Skipped, Reason: words.InstallNested.Err()})
 			continue
 		}
@@ -128,7 +128,7 @@ func (r *run) choose(tree *source.Tree, at string) ([]find, error) {
 			return nil, words.InstallNoMatch.Err(total)
 		}
 	}
-	if r.Name != "" && len(slices.DeleteFunc(slices.Clone(finds), func(f find) bool { return f.within != "" })) > 1 {
+	if r.Name != "" && len(slices.DeleteFunc(slices.Clone(finds), func(f find) bool { return f.nested })) > 1 {
 		return nil, words.InstallNameForMany.Err()
 	}
 	return finds, nil
@@ -147,7 +147,7 @@ func (r *run) update(ctx context.Context, root source.Link, skills []Skill) erro
 	var byTitle map[string]find // built only if a skill has moved
 	for i, s := range skills {
 		r.Progress(root.String(), i, len(skills))
-		f, ok := findAt(tree, s.Origin.Path)
+		f, ok := findAgain(tree, s)
 		if !ok {
 			if byTitle == nil {
 				byTitle = titles(tree)
@@ -166,13 +166,15 @@ func (r *run) update(ctx context.Context, root source.Link, skills []Skill) erro
 	return nil
 }
 
-// findAt returns the skill that is exactly at a path.
-func findAt(tree *source.Tree, at string) (find, bool) {
+// findAgain returns an installed skill if it is still where it was. The README
+// that is left behind when a skill moves away does not count.
+func findAgain(tree *source.Tree, s Skill) (find, bool) {
+	at := s.Origin.Path
 	if readme, ok := tree.File("README.md"); ok && at == "" {
 		at = readme.Path // which leads to the SKILL.md beside it, if there is one
 	}
 	finds, _ := discover(tree, at)
-	i := slices.IndexFunc(finds, func(f find) bool { return f.path == at || f.path == "" })
+	i := slices.IndexFunc(finds, func(f find) bool { return f.path == s.Origin.Path && (s.Readme || !isReadme(f.main.Path)) })
 	if i < 0 {
 		return find{}, false
 	}
@@ -183,7 +185,7 @@ func titles(tree *source.Tree) map[string]find {
 	byTitle := map[string]find{}
 	finds, _ := discover(tree, "")
 	for _, f := range slices.Backward(finds) {
-		if s, err := f.parse(tree); err == nil && f.within == "" {
+		if s, err := f.parse(tree); err == nil && !f.nested {
 			byTitle[s.Name] = f
 		}
 	}

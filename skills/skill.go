@@ -59,6 +59,7 @@ type Skill struct {
 	Record   string      `json:"record,omitempty"` // the key of its files
 	Bytes    int         `json:"bytes,omitempty"`
 	Scripts  bool        `json:"scripts,omitempty"`
+	Readme   bool        `json:"readme,omitempty"` // a README.md stood in for its SKILL.md
 	Edited   bool        `json:"edited,omitempty"` // since it came from Origin
 	By       string      `json:"by,omitempty"`
 	At       time.Time   `json:"at,omitzero"`

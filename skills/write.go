@@ -159,6 +159,6 @@ func (set *Set) rewrite(ctx context.Context, old Skill, t Text) (pack, error) {
 			parts = append(parts, part{f.Name, int64(f.UncompressedSize64), r})
 		}
 	}
-	s.Origin, s.Edited = old.Origin, old.Origin.Kind != ""
+	s.Origin, s.Readme, s.Edited = old.Origin, old.Readme, old.Origin.Kind != ""
 	return newPack(s, parts, t.By)
 }

@@ -34,10 +34,7 @@ func (f *feature) remove(ctx context.Context, c *call) error {
 		if err != nil {
 			return nil, err
 		}
-		var doomed []string
-		for _, s := range slices.DeleteFunc(picked, func(s skills.Skill) bool { return s.Kind != skills.Installed }) {
-			doomed = append(doomed, s.Name)
-		}
+		doomed := skillNames(slices.DeleteFunc(picked, func(s skills.Skill) bool { return s.Kind != skills.Installed }))
 		if len(doomed) > len(c.names()) && !c.has("--yes") {
 			return nil, words.SkillRemoveMany.Err(len(doomed), c.codes(doomed, roomForNames, new(bool)))
 		}

@@ -63,6 +63,7 @@ func Add(m *handlers.Mux, catalog *skills.Catalog, installer *skills.Installer, 
 	}
 	m.Asides[openAction] = f.openClicked
 	m.Forms[formName] = f.save
+	m.HomeSections = append(m.HomeSections, f.home)
 	m.Tools = append(m.Tools, f.tools)
 	m.Confirmed[confirmKind] = handlers.Action{Run: f.installApproved}
 }

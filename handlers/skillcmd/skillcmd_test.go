@@ -284,3 +284,14 @@ func TestReloadReachesEveryReplica(t *testing.T) {
 		}
 	})
 }
+
+func TestHome(t *testing.T) {
+	w := start(t)
+	w.Ana.Home("skill-authoring")
+	w.Ana.Click("New skill")
+	w.Ana.Submit("Name", "standup", "Description", "Runs a standup.", "Instructions", "Ask three things.")
+	w.Ana.Modal("Created")
+	if home := w.Ben.Home("standup").Content(); strings.Contains(home, "New skill") || strings.Contains(home, "brain-routing") {
+		t.Errorf("a member's Home tab shows %q", home)
+	}
+}

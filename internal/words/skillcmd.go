@@ -109,6 +109,9 @@ var (
 	SkillPage  = Phrase{
 		"Skills: %d. This is page %d of %d; add --page N for another, or use skill search.",
 		"共 %d 个技能，这是第 %d/%d 页。用 --page N 翻页，或用 skill search 搜索。"}
+	SkillHomeHint = Phrase{
+		"`/skill search <words>` finds one, and `/skill install <link>` adds more.",
+		"用 `/skill search <关键词>` 查找技能，用 `/skill install <链接>` 安装更多。"}
 	SkillNoneFound  = Phrase{"No skill matches that.", "没有匹配的技能。"}
 	SkillEnabled    = Phrase{"Enabled %s.", "已启用 %s。"}
 	SkillDisabled   = Phrase{"Disabled %s.", "已停用 %s。"}

@@ -92,6 +92,9 @@ var (
 	InstallNoSkills = Phrase{
 		"no skills here: I found no SKILL.md",
 		"这里没有技能：未找到 SKILL.md"}
+	InstallTooManySkills = Phrase{
+		"it is over the limit of %d skills for one link; link to a folder in it",
+		"超过了单个链接 %d 个技能的上限；请链接到其中的文件夹"}
 	InstallNoPath = Phrase{
 		"not found: there is no %s in it",
 		"未找到：其中没有 %s"}

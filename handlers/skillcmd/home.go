@@ -1,0 +1,38 @@
+package skillcmd
+
+import (
+	"context"
+	"slices"
+
+	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills"
+)
+
+// home names the skills that are in use, newest first.
+func (f *feature) home(ctx context.Context, t *bot.Turn) ([]slack.Block, error) {
+	set, err := f.catalog.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all := slices.DeleteFunc(set.All(), func(s skills.Skill) bool { return s.Disabled || s.Rules })
+	slices.SortStableFunc(all, func(a, b skills.Skill) int { return b.At.Compare(a.At) })
+	blocks := []slack.Block{slack.NewHeaderBlock(bot.Plain(words.SkillCount.In(t.Lang, len(all))))}
+	if len(all) > 0 {
+		blocks = append(blocks, bot.Section(style{lang: t.Lang}.codes(skillNames(all), roomForNames/2, new(bool))))
+	}
+	blocks = append(blocks, bot.Note(bot.Escape(words.SkillHomeHint.In(t.Lang))))
+	if f.mayChange(ctx, t.User) == nil {
+		blocks = append(blocks, bot.Buttons(bot.Button(words.SkillFormCreate.In(t.Lang), openAction, opening{}.String())))
+	}
+	return blocks, nil
+}
+
+func skillNames(all []skills.Skill) (names []string) {
+	for _, s := range all {
+		names = append(names, s.Name)
+	}
+	return names
+}
