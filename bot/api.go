@@ -132,3 +132,6 @@ func badContent(err error) bool {
 	}
 	return false
 }
+
+// Refusal returns Slack's reason for turning a call down, or "" if it did not or if trying again may help.
+func Refusal(err error) string { return code(err) }

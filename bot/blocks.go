@@ -90,6 +90,12 @@ func (c Content) pages() []page {
 	return pages
 }
 
+// FirstPage returns as much of some Markdown as one message holds, and whether there is more.
+func FirstPage(markdown string) (page string, more bool) {
+	pages := split(markdown)
+	return pages[0], len(pages) > 1
+}
+
 func (c Content) empty() bool { return strings.TrimSpace(c.Text) == "" && len(c.Blocks) == 0 }
 
 func (p page) blocks() (blocks []slack.Block) {

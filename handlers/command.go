@@ -25,6 +25,10 @@ type Command struct {
 	InThread bool // it concerns a thread, so it has no slash form
 	Terminal bool // it also works without Slack
 
+	// Tight lets a Chinese name run into its arguments, as in 查看第2节. It suits
+	// a command whose Accepts is strict.
+	Tight bool
+
 	// Accepts reports whether the arguments are this command's; if nil, there
 	// must be none. A mention that it turns down is an ordinary request, so
 	// "stop the checkout container" reaches the brain. It may look at the call's
@@ -98,6 +102,9 @@ func (m *Mux) find(line string, call *Call) (found *Command, accepted bool) {
 				name = c.Aliases[n]
 			}
 			rest, ok := cutName(line, name)
+			if !ok && c.Tight && words.Detect(name) == words.Chinese {
+				rest, ok = strings.CutPrefix(line, name)
+			}
 			if !ok {
 				continue
 			}

@@ -30,7 +30,7 @@ func (m *Mux) Conversation(ctx context.Context, t *bot.Turn) ([]agent.Message, e
 		return nil, err
 	}
 	request := agent.Message{Role: agent.User}
-	parts := []string{m.circumstances(t)}
+	parts := []string{m.Circumstances(t)}
 	for _, brief := range m.Briefings {
 		b, err := brief(ctx, t)
 		if err != nil {
@@ -64,8 +64,8 @@ func (m *Mux) Conversation(ctx context.Context, t *bot.Turn) ([]agent.Message, e
 	return alternate(append(messages, request)), nil
 }
 
-// circumstances says when the request is made, and what language is wanted.
-func (m *Mux) circumstances(t *bot.Turn) string {
+// Circumstances says when the request is made, and what language is wanted.
+func (m *Mux) Circumstances(t *bot.Turn) string {
 	now := m.Now()
 	text := "[It is " + now.UTC().Format("Monday 2006-01-02 15:04") + " UTC."
 	if t.User.Zone != "" && t.User.Zone != "UTC" {

@@ -99,7 +99,8 @@ func (a *Agent) Run(ctx context.Context, messages []Message) (Outcome, error) {
 				return out, err
 			}
 		}
-		if len(more) == 0 && slices.ContainsFunc(steps, func(s Step) bool { return s.Result.Ends && !s.Failed }) {
+		failed := slices.ContainsFunc(steps, func(s Step) bool { return s.Failed })
+		if len(more) == 0 && !failed && slices.ContainsFunc(steps, func(s Step) bool { return s.Result.Ends }) {
 			return out, nil
 		}
 		r.messages = append(r.messages, more...)

@@ -29,7 +29,8 @@ type Result struct {
 	Text     string `json:"text"`               // for the model
 	Files    []File `json:"files,omitempty"`    // for the people in the thread
 	Evidence string `json:"evidence,omitempty"` // the queries and time windows behind Text
-	// Ends means that the tool has taken the request over, so the model is not called again.
+	// Ends means that the tool has taken the request over, so the model is not
+	// called again, unless to hear that a call beside it failed.
 	Ends bool `json:"ends,omitempty"`
 }
 

@@ -4,7 +4,9 @@ package app
 func (a *App) addFeatures() error {
 	a.addBrain()
 
-	// coauthor
+	if err := a.addCoauthor(); err != nil {
+		return err
+	}
 
 	a.addSkills()
 

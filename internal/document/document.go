@@ -55,6 +55,7 @@ func (p Place) ID() string { return p.Channel + "-" + p.Thread }
 // A Document is the present state of one piece of writing.
 type Document struct {
 	Place
+	From     string     `json:"from,omitempty"` // the thread whose discussion it grew out of
 	Title    string     `json:"title"`
 	Template string     `json:"template,omitempty"`
 	Lang     words.Lang `json:"lang,omitempty"`
@@ -64,17 +65,19 @@ type Document struct {
 	LastSection int        `json:"last_section"` // the highest Section.ID so far
 	Rev         int        `json:"rev"`          // the newest revision of any section
 
-	Stage     Stage `json:"stage"`
-	Round     int   `json:"round"` // replies that weft has given
-	MaxRounds int   `json:"max_rounds"`
-	Held      bool  `json:"held,omitempty"`    // someone went back, so the pace moves nothing
-	Offered   Stage `json:"offered,omitempty"` // the last stage that the pace offered
-	Tested    int   `json:"tested,omitempty"`  // Rev at the last reader test
+	Stage     Stage     `json:"stage"`
+	Entered   time.Time `json:"entered,omitzero"` // when the stage last changed
+	Round     int       `json:"round"`            // replies that weft has given
+	MaxRounds int       `json:"max_rounds"`
+	Held      bool      `json:"held,omitempty"`    // someone went back, so the pace moves nothing
+	Offered   Stage     `json:"offered,omitempty"` // the last stage that the pace offered
+	Tested    int       `json:"tested,omitempty"`  // Rev at the last reader test
 
 	Brief    Brief                `json:"brief"`
 	Disputes []Dispute            `json:"disputes,omitempty"`
 	Lists    []*List              `json:"lists,omitempty"`
 	Remarks  []Remark             `json:"remarks,omitempty"`
+	Heard    string               `json:"heard,omitempty"` // the id of the newest remark by a person
 	Pages    int                  `json:"pages,omitempty"` // of earlier remarks
 	Spoke    map[string]time.Time `json:"spoke,omitempty"` // by person id
 	Applied  []string             `json:"applied,omitempty"`

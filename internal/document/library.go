@@ -24,6 +24,7 @@ type Library struct{ Store store.Store }
 // A Summary is what a list shows of a document.
 type Summary struct {
 	Place
+	From         string    `json:"from,omitempty"`
 	Title        string    `json:"title"`
 	Stage        Stage     `json:"stage"`
 	Completeness int       `json:"completeness"`
@@ -40,12 +41,6 @@ func (l Library) Create(ctx context.Context, d *Document) error {
 func (l Library) Load(ctx context.Context, id string) (*Document, error) {
 	d, _, err := store.Load[*Document](ctx, l.Store, headKey(id))
 	return d, err
-}
-
-// Exists reports whether there is a document with the id, without reading it.
-func (l Library) Exists(ctx context.Context, id string) (bool, error) {
-	records, err := l.Store.Get(ctx, indexPrefix+id)
-	return err == nil && records[0].Version != store.Absent, err
 }
 
 // Update changes a document by compare-and-swap. change may run several times;
@@ -76,7 +71,7 @@ func (l Library) save(ctx context.Context, d *Document, version store.Version) e
 	d.revisions, d.writes = nil, nil
 	head := store.Put(headKey(id), d, 0)
 	head.If = version
-	summary := Summary{d.Place, d.Title, d.Stage, d.Completeness(), d.people(), time.Now()}
+	summary := Summary{d.Place, d.From, d.Title, d.Stage, d.Completeness(), d.people(), time.Now()}
 	return store.Apply(ctx, l.Store, append(writes, head, store.Put(indexPrefix+id, summary, 0))...)
 }
 

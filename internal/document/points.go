@@ -23,6 +23,8 @@ type List struct {
 	Key     string   `json:"key"`
 	Section int      `json:"section"`
 	Points  []*Point `json:"points"`
+	// Unseen keeps a choice that was typed for an earlier list from falling on this one.
+	Unseen bool `json:"unseen,omitempty"`
 }
 
 // A Point is one thing that a section might say.
@@ -98,10 +100,16 @@ func (d *Document) Choose(picks []Pick) (touched []*List, _ error) {
 	var all []int
 	var shown []string
 	for _, l := range d.Lists {
+		if l.Unseen {
+			continue
+		}
 		for _, p := range l.Points {
 			points[p.N], lists[p.N], all = p, l, append(all, p.N)
 		}
 		shown = append(shown, fmt.Sprintf("%d–%d", l.Points[0].N, l.Points[len(l.Points)-1].N))
+	}
+	if all == nil {
+		return nil, words.DocListClosed.Err()
 	}
 	for _, pick := range picks {
 		for _, n := range pick.Numbers {

@@ -159,6 +159,9 @@ func (d *Document) set(s *Section, r Revision) Change {
 	s.assess()
 	if r.By.ID == "" {
 		d.closeLists(s) // the points have been used
+		if s.Read == r.Prev {
+			s.Read = r.N
+		}
 	}
 	return c
 }

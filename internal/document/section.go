@@ -35,6 +35,7 @@ type Section struct {
 	Gaps    []string  `json:"gaps,omitempty"`   // placeholders in Text, or the module's missing fields
 	Rev     int       `json:"rev,omitempty"`    // the revision that set Text; 0 before the first
 	Origin  int       `json:"origin,omitempty"` // Rev, or after an undo the revision that came back
+	Read    int       `json:"read,omitempty"`   // the revision that weft last read whole, and so writes from
 	By      Person    `json:"by,omitzero"`
 	Changed time.Time `json:"changed,omitzero"`
 

@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/weft/weft/internal/words"
 )
@@ -96,7 +97,7 @@ func (d *Document) EndRound() Pace {
 	case d.Held || d.due(d.Round+1) < next:
 		return Stayed
 	case len(d.Missing(words.English)) == 0:
-		d.Stage = next
+		d.enter(next)
 		return Moved
 	case d.Offered < next:
 		d.Offered = next
@@ -110,7 +111,14 @@ func (d *Document) EndRound() Pace {
 func (d *Document) Move(to Stage) {
 	to = min(max(to, Context), Done)
 	if to != d.Stage {
-		d.Held, d.Stage = to < d.Stage, to
+		d.Held = to < d.Stage
+		d.enter(to)
+	}
+}
+
+func (d *Document) enter(stage Stage) {
+	if stage != d.Stage {
+		d.Stage, d.Entered = stage, time.Now()
 	}
 }
 
@@ -129,7 +137,8 @@ func (d *Document) RecordTest(rev int, findings []Finding) {
 		for _, f := range findings {
 			if f.Section == s.ID && s.Rev <= rev { // a later text was not tested
 				s.Findings = append(s.Findings, f.Problem)
-				d.Stage, d.Held = Refinement, false
+				d.Held = false
+				d.enter(Refinement)
 			}
 		}
 	}

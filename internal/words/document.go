@@ -74,6 +74,9 @@ var (
 	DocNoPoint = Phrase{
 		"There is no point %d, so I changed nothing. The open points are %s.",
 		"没有第 %d 条，所以未做任何改动。可选的要点是 %s。"}
+	DocListClosed = Phrase{
+		"That choice came after its section was drafted, so I changed nothing. Tell me in words what to add or cut.",
+		"这个选择到达时，对应的章节已经起草完毕，所以未做任何改动。请直接告诉我要增删什么。"}
 	DocCombineAcross = Phrase{
 		"Points %d and %d belong to different lists, so I changed nothing.",
 		"第 %d 条和第 %d 条不在同一个列表中，所以未做任何改动。"}

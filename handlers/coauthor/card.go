@@ -1,0 +1,126 @@
+package coauthor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/internal/document"
+	"github.com/weft/weft/internal/document/export"
+	"github.com/weft/weft/internal/words"
+)
+
+var stateMarks = [...]string{
+	document.Empty: ":white_circle:", document.Placeholder: ":large_yellow_circle:",
+	document.Drafted: ":large_blue_circle:", document.Agreed: ":white_check_mark:",
+}
+
+// card is the document at a glance.
+func (s *session) card(v view) bot.Content {
+	d, lang := s.doc, s.turn.Lang
+	var stages []string
+	for stage := document.Context; stage <= max(d.Stage, document.Testing); stage++ {
+		name := stage.Phrase().In(lang)
+		if stage == d.Stage {
+			name = "*" + name + "*"
+		}
+		stages = append(stages, name)
+	}
+	const barCells = 10
+	full := d.Completeness() * barCells / 100
+	head := ":memo: *" + bot.Escape(d.Title) + "*\n" + strings.Join(stages, " → ") + "\n" +
+		words.DocProgress.In(lang, strings.Repeat("▰", full)+strings.Repeat("▱", barCells-full), d.Completeness(), d.Round, d.MaxRounds)
+	if v.Canvas.Digest != "" && s.Settings.LivePreview {
+		head += " · <" + s.canvasLink(v.Canvas.ID) + "|" + words.DocLivePreview.In(lang) + ">"
+	}
+	blocks := []slack.Block{bot.Section(head)}
+
+	const linesPerBlock = 8 // the longest lines still fit a block
+	for sections := range slices.Chunk(d.Sections, linesPerBlock) {
+		var lines []string
+		for _, section := range sections {
+			lines = append(lines, s.cardLine(section))
+		}
+		blocks = append(blocks, bot.Section(strings.Join(lines, "\n")))
+	}
+	for _, dispute := range d.Disputes[:min(len(d.Disputes), linesPerBlock)] {
+		blocks = append(blocks, bot.Note(words.DocUndecided.In(lang, bot.Escape(dispute.Topic))))
+	}
+	blocks = append(blocks, bot.Buttons(s.nextSteps()...), s.menus(v.Menus), bot.Note(words.DocCardHint.In(lang)))
+	return bot.Content{Summary: d.Title, Blocks: blocks}
+}
+
+func (s *session) cardLine(section *document.Section) string {
+	lang := s.turn.Lang
+	facts := []string{section.State().Phrase().In(lang)}
+	add := func(applies bool, p words.Phrase, args ...any) {
+		if applies {
+			facts = append(facts, p.In(lang, args...))
+		}
+	}
+	var signers []document.Person
+	for _, o := range section.SignOffs {
+		signers = append(signers, o.By)
+	}
+	add(section.Module != "" && len(section.Gaps) > 0, words.DocCardLacks, strings.Join(section.Gaps, ", "))
+	add(section.Clash, words.DocCardClash)
+	add(len(section.Findings) > 0, words.DocCardSentBack)
+	add(section.Owner.ID != "", words.DocCardOwner, section.Owner.String())
+	add(signers != nil, words.DocCardSigned, names(signers))
+	add(len(section.Awaited()) > 0, words.DocCardAwaits, names(section.Awaited()))
+	const maxFacts = 180
+	return fmt.Sprintf("%s *%s* · %s", stateMarks[section.State()], bot.Escape(s.doc.Label(section)), bot.Escape(bot.Shorten(strings.Join(facts, " · "), maxFacts)))
+}
+
+// nextSteps are the buttons that suit the stage, the likeliest first.
+func (s *session) nextSteps() (buttons []*slack.ButtonBlockElement) {
+	d, guided := s.doc, s.Settings.AIGuidance
+	add := func(applies bool, b *slack.ButtonBlockElement) {
+		if applies {
+			buttons = append(buttons, b)
+		}
+	}
+	some := func(match func(*document.Section) bool) bool { return slices.ContainsFunc(d.Sections, match) }
+	unwritten := some(func(o *document.Section) bool { return o.Text == "" })
+	add(d.Stage == document.Context, s.moveButton(words.DocStartRefining, document.Refinement))
+	add(d.Stage == document.Refinement && guided && unwritten, s.button(words.DocSuggest, pointsClick, nil))
+	add(d.Stage <= document.Refinement && guided && unwritten, s.button(words.DocFill, fillClick, nil))
+	add(d.Stage == document.Refinement, s.moveButton(words.DocStartTest, document.Testing))
+	add(d.Stage == document.Testing && guided && d.Tested < d.Rev, s.button(words.DocTestAgain, testClick, nil))
+	add(d.Stage == document.Testing, s.button(words.DocApproveAll, approveClick, nil))
+	add(d.Stage == document.Testing, s.moveButton(words.DocFinish, document.Done))
+	add(d.Stage == document.Done, s.moveButton(words.DocReopen, document.Refinement))
+	add(d.Stage == document.Refinement || d.Stage == document.Testing, s.moveButton(words.DocBack, d.Stage-1))
+	add(d.Rev > 0, s.button(words.DocHistory, historyClick, nil))
+	buttons[0].Style = slack.StylePrimary
+	return buttons
+}
+
+// A menu keeps showing its last choice, which then cannot be picked again. So the
+// job after a choice is told menuUsed, and gives the block a new id, which clears it.
+const (
+	menusBlock = "menus/"
+	menuUsed   = "menu"
+)
+
+func (s *session) menus(used string) slack.Block {
+	var sections, formats []*slack.OptionBlockObject
+	for _, section := range s.doc.Sections {
+		sections = append(sections, option(s.doc.Label(section), s.target(section).String()))
+	}
+	labels := map[export.Format]string{export.Markdown: "Markdown", export.HTML: "HTML", export.Word: "Word", export.Manifests: "Kubernetes"}
+	for _, f := range export.Formats(s.doc) {
+		formats = append(formats, option(labels[f], target{Doc: s.doc.ID(), Word: string(f)}.String()))
+	}
+	menu := func(label words.Phrase, action string, options []*slack.OptionBlockObject) slack.BlockElement {
+		return slack.NewOptionsSelectBlockElement(slack.OptTypeStatic, bot.Plain(label.In(s.turn.Lang)), action, options...)
+	}
+	elements := []slack.BlockElement{menu(words.DocOpenSection, showClick, sections), menu(words.DocEditSection, editClick, sections)}
+	if s.Settings.Export {
+		elements = append(elements, menu(words.DocExport, exportClick, formats))
+	}
+	return slack.NewActionBlock(menusBlock+used, elements...)
+}

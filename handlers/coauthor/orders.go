@@ -1,0 +1,308 @@
+package coauthor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/internal/document"
+	"github.com/weft/weft/internal/document/export"
+	"github.com/weft/weft/internal/words"
+)
+
+// A target is what a button is about. It travels as the button's value.
+type target struct {
+	Doc     string
+	Section int    // its id, or 0 for the whole document
+	Rev     int    // the document's revision when the button was made
+	Word    string // a format, a stage, a list or a revision, as the action needs
+}
+
+func (t target) String() string { return fmt.Sprintf("%s %d %d %s", t.Doc, t.Section, t.Rev, t.Word) }
+
+func parseTarget(value string) (t target) {
+	_, _ = fmt.Sscan(value, &t.Doc, &t.Section, &t.Rev, &t.Word) // Word may be missing
+	return t
+}
+
+// An order is a command's arguments or a button's target, so that one function serves both.
+type order struct {
+	target
+	sections []*document.Section
+	people   []string
+}
+
+// An action carries out an order.
+type action func(*session, context.Context, order) error
+
+// A reading finds the order in a command's arguments, or reports that they are
+// not this command's: "show me the numbers" is for the model. It is first given
+// only the document's outline.
+type reading func(d *document.Document, call *handlers.Call) (order, error)
+
+var errNoCommand = errors.New("not a command")
+
+func (c *coauthor) addCommands() {
+	c.mux.Command(
+		handlers.Command{Name: "draft", Aliases: []string{"起草"}, Usage: "[template] <title>", Help: words.HelpDraft, Accepts: acceptsDraft, Run: c.draft},
+		handlers.Command{Name: "docs", Aliases: []string{"文档", "文档列表"}, Usage: "[word]", Help: words.HelpDocs, Private: true,
+			Accepts: func(call *handlers.Call) bool { return call.Turn.Private || call.Rest == "" }, Run: c.list},
+	)
+	add := func(names, usage string, help words.Phrase, read reading, act action) {
+		all := strings.Split(names, "|")
+		c.mux.Command(handlers.Command{Name: all[0], Aliases: all[1:], Usage: usage, Help: help, InThread: true, Tight: true,
+			Accepts: func(call *handlers.Call) bool {
+				d := outline(call.Turn)
+				if d == nil {
+					return false
+				}
+				_, err := read(d, call)
+				return !errors.Is(err, errNoCommand)
+			},
+			Run: func(ctx context.Context, call *handlers.Call) error { return c.obey(ctx, call, read, act) },
+		})
+	}
+	add("status|状态|进度", "", words.HelpDocStatus, nothing, (*session).status)
+	add("next|下一步|下一阶段", "", words.HelpDocNext, step(+1), (*session).move)
+	add("back|上一步|上一阶段", "", words.HelpDocBack, step(-1), (*session).move)
+	add("draft all|draft everything|draft everything now|全部起草|起草全部", "", words.HelpDocFill, nothing, job(fillJob, ""))
+	add("reader test|test readers|读者测试", "", words.HelpDocTest, nothing, job(readersJob, ""))
+	add("show|查看|显示", "[section]", words.HelpDocShow, sectionOrRevision, (*session).show)
+	add("edit|编辑", "<section>", words.HelpDocEdit, required(oneSection), (*session).offerEditor)
+	add("assign|分配|指派", "<sections> @person", words.HelpDocAssign, sectionsAndPeople, (*session).assign)
+	add("review|评审|审阅", "<sections> @people", words.HelpDocReview, sectionsAndPeople, (*session).askReview)
+	add("approve|sign off|确认|批准", "[sections | all]", words.HelpDocApprove, someSections, (*session).approve)
+	add("history|历史", "[section]", words.HelpDocHistory, oneSection, (*session).history)
+	add("diff|对比|差异", "[section | r7]", words.HelpDocDiff, sectionOrRevision, (*session).diff)
+	add("undo|撤销", "[section]", words.HelpDocUndo, oneSection, (*session).undo)
+	add("export|导出", "[md | html | docx | k8s]", words.HelpDocExport, format, (*session).export)
+	add("done|完成|定稿", "", words.HelpDocDone, step(int(document.Done)), (*session).move)
+	add("discard|删除文档", "", words.HelpDocDiscard, nothing, (*session).discard)
+}
+
+func (c *coauthor) obey(ctx context.Context, call *handlers.Call, read reading, act action) error {
+	t := call.Turn
+	s, err := c.load(ctx, t, here(t).ID())
+	if err != nil {
+		return err
+	}
+	o, err := read(s.doc, call)
+	if errors.Is(err, errNoCommand) { // the outline has changed
+		return s.run(ctx, (*session).converse)
+	}
+	if err != nil {
+		return err
+	}
+	// What was typed while a change was still being made is not about that change.
+	v, err := s.view(ctx)
+	if err != nil {
+		return err
+	}
+	o.Rev, t.Said = v.Rev, nil
+	return s.run(ctx, func(s *session, ctx context.Context) error { return act(s, ctx, o) })
+}
+
+func nothing(_ *document.Document, call *handlers.Call) (order, error) {
+	if call.Rest != "" {
+		return order{}, errNoCommand
+	}
+	return order{}, nil
+}
+
+func step(by int) reading {
+	return func(d *document.Document, call *handlers.Call) (order, error) {
+		o, err := nothing(d, call)
+		o.Word = strconv.Itoa(int(d.Stage) + by)
+		return o, err
+	}
+}
+
+func format(_ *document.Document, call *handlers.Call) (o order, _ error) {
+	o.Word = strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(call.Rest, "as "), "to "), "为成 ")
+	if _, err := export.Named(o.Word); err != nil && (len(call.Args) > 1 || words.Detect(o.Word) == words.Chinese) {
+		return o, errNoCommand
+	}
+	return o, nil
+}
+
+func oneSection(d *document.Document, call *handlers.Call) (o order, err error) {
+	if call.Rest != "" {
+		o.sections, err = find(d, call.Rest)
+	}
+	if len(o.sections) > 1 {
+		return o, errNoCommand
+	}
+	return o, err
+}
+
+func someSections(d *document.Document, call *handlers.Call) (o order, err error) {
+	if call.Rest != "" {
+		o.sections, err = find(d, call.Rest)
+	}
+	return o, err
+}
+
+func required(read reading) reading {
+	return func(d *document.Document, call *handlers.Call) (order, error) {
+		if call.Rest == "" {
+			return order{}, words.DocNameSection.Err(d.Labels(d.Sections))
+		}
+		return read(d, call)
+	}
+}
+
+func sectionOrRevision(d *document.Document, call *handlers.Call) (o order, _ error) {
+	if n, ok := strings.CutPrefix(strings.ToLower(call.Rest), "r"); ok && n != "" && strings.Trim(n, "0123456789") == "" {
+		o.Word = n
+		return o, nil
+	}
+	return oneSection(d, call)
+}
+
+// sectionsAndPeople reads "2 to @Ben", "@Ben Risks", "2, 3 me" and "第2节给@陈".
+func sectionsAndPeople(d *document.Document, call *handlers.Call) (o order, err error) {
+	var rest []string
+	for word := range strings.FieldsSeq(strings.NewReplacer("<@", " <@", ">", "> ", "给", " ").Replace(call.Rest)) {
+		if id, ok := handlers.Person(word); ok {
+			o.people = append(o.people, id)
+		} else if strings.EqualFold(word, "me") || word == "我" {
+			o.people = append(o.people, call.User.ID)
+		} else {
+			rest = append(rest, word)
+		}
+	}
+	for len(rest) > 0 && slices.Contains([]string{"to", "by", "and", ",", "和"}, strings.ToLower(rest[len(rest)-1])) {
+		rest = rest[:len(rest)-1]
+	}
+	if o.sections, err = find(d, strings.Join(rest, " ")); err == nil && o.people == nil {
+		err = errNoCommand
+	}
+	return o, err
+}
+
+// find reads a section's name, numbers such as "1, 3-4", or "all". A number that
+// is wrong is an error; words that fit no title, or fit one only by a few
+// letters, are no command.
+func find(d *document.Document, text string) (sections []*document.Section, _ error) {
+	if picks := document.ParsePicks("keep " + strings.ReplaceAll(text, "节", "")); len(picks) == 1 {
+		if picks[0].Numbers == nil {
+			return d.Sections, nil
+		}
+		for _, n := range picks[0].Numbers {
+			section, err := d.Find(strconv.Itoa(n))
+			if err != nil {
+				return nil, err
+			}
+			sections = append(sections, section)
+		}
+		return sections, nil
+	}
+	const shortestName = 4 // bytes: "it" and "me" are inside many titles
+	section, err := d.Find(strings.TrimPrefix(text, "the "))
+	if err != nil || len(text) < shortestName && !strings.EqualFold(text, section.Title) {
+		return nil, errNoCommand
+	}
+	return []*document.Section{section}, nil
+}
+
+// The actions of buttons and menus.
+const (
+	moveClick    = "doc.move"
+	fillClick    = "doc.fill"
+	testClick    = "doc.test"
+	fixClick     = "doc.fix"
+	pointsClick  = "doc.points"
+	tickClick    = "doc.tick" // has no handler: ticks are read when tickedClick comes
+	tickedClick  = "doc.ticked"
+	showClick    = "doc.show"
+	editClick    = "doc.edit"
+	assignClick  = "doc.assign"
+	approveClick = "doc.approve"
+	historyClick = "doc.history"
+	diffClick    = "doc.diff"
+	undoClick    = "doc.undo"
+	exportClick  = "doc.export"
+)
+
+func (c *coauthor) addClicks() {
+	for name, act := range map[string]action{
+		moveClick: (*session).move, fillClick: job(fillJob, ""), testClick: job(readersJob, ""), fixClick: job(roundJob, readerCue),
+		pointsClick: (*session).suggest, tickedClick: (*session).useTicked, showClick: (*session).show,
+		assignClick: (*session).assign, approveClick: (*session).approve, historyClick: (*session).history,
+		diffClick: (*session).diff, undoClick: (*session).undo, exportClick: (*session).export,
+	} {
+		c.mux.Clicks[name] = c.click(act)
+	}
+	c.mux.Asides[editClick] = c.click((*session).openEditor)
+}
+
+// click makes a handler of an action. Only the clicker is told of a mistake.
+func (c *coauthor) click(act action) handlers.Func {
+	return func(ctx context.Context, t *bot.Turn) error {
+		err := c.clicked(ctx, t, act)
+		if explained(err) {
+			t.Reply.Privately()
+			t.Reply.SetText(words.Explain(err, t.Lang))
+			return nil
+		}
+		return err
+	}
+}
+
+func (c *coauthor) clicked(ctx context.Context, t *bot.Turn, act action) error {
+	var o order
+	switch {
+	case t.Value != "":
+		o.target = parseTarget(t.Value)
+	case len(t.Values) == 0: // a menu was cleared
+		return nil
+	case t.Action == assignClick: // a menu of people has no value of its own
+		o.target, o.people = parseTarget(t.BlockID), t.Values
+	default:
+		o.target = parseTarget(t.Values[0])
+	}
+	s, err := c.load(ctx, t, o.Doc)
+	if err != nil {
+		return err
+	}
+	if t.Channel != s.doc.Channel { // a button in a DM outlasts its owner's place in the channel
+		if err := s.admit(ctx, t.User); err != nil {
+			return err
+		}
+	}
+	if o.Section != 0 {
+		section, err := s.doc.Section(o.Section)
+		if err != nil {
+			return err
+		}
+		o.sections = []*document.Section{section}
+	}
+	return s.run(ctx, func(s *session, ctx context.Context) error { return act(s, ctx, o) })
+}
+
+// target returns the target for a section or, if it is nil, for the document.
+func (s *session) target(section *document.Section) target {
+	t := target{Doc: s.doc.ID(), Rev: s.doc.Rev}
+	if section != nil {
+		t.Section = section.ID
+	}
+	return t
+}
+
+func (s *session) button(label words.Phrase, action string, section *document.Section) *slack.ButtonBlockElement {
+	return bot.Button(label.In(s.turn.Lang), action, s.target(section).String())
+}
+
+// moveButton names the stage to go to, so that two people's clicks do not skip one.
+func (s *session) moveButton(label words.Phrase, to document.Stage) *slack.ButtonBlockElement {
+	t := s.target(nil)
+	t.Word = strconv.Itoa(int(to))
+	return bot.Button(label.In(s.turn.Lang), moveClick, t.String())
+}

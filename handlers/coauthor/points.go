@@ -1,0 +1,85 @@
+package coauthor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/internal/document"
+	"github.com/weft/weft/internal/words"
+)
+
+// Block Kit's limits on checkboxes.
+const (
+	maxCheckboxes  = 10
+	maxOptionChars = 75
+)
+
+func option(label, value string) *slack.OptionBlockObject {
+	return slack.NewOptionBlockObject(value, bot.Plain(bot.Shorten(label, maxOptionChars)), nil)
+}
+
+// showList returns a list as checkboxes. If a point is too long for one, the
+// list is also written out in the reply, so that nobody chooses what they cannot read.
+func (s *session) showList(l *document.List) []slack.Block {
+	section := s.section(l.Section)
+	var options []*slack.OptionBlockObject
+	var lines []string
+	cut := false
+	for _, p := range l.Points {
+		label := fmt.Sprintf("%d. %s", p.N, p.Text)
+		options = append(options, option(label, strconv.Itoa(p.N)))
+		lines = append(lines, fmt.Sprintf("**%d.** %s", p.N, p.Text))
+		cut = cut || bot.Shorten(label, maxOptionChars) != label
+	}
+	if cut {
+		s.write("**" + s.label(section) + "**\n\n" + strings.Join(lines, "  \n"))
+	}
+	var elements []slack.BlockElement
+	for group := range slices.Chunk(options, maxCheckboxes) {
+		elements = append(elements, slack.NewCheckboxGroupsBlockElement(tickClick+"~"+group[0].Value, group...))
+	}
+	ticked := s.target(section)
+	ticked.Word = l.Key
+	elements = append(elements, bot.Button(words.DocUseTicked.In(s.turn.Lang), tickedClick, ticked.String()).WithStyle(slack.StylePrimary))
+	n := l.Points[0].N
+	return []slack.Block{
+		bot.Section(words.DocPointsFor.In(s.turn.Lang, bot.Escape(section.Title), n, n+2, n+3, n+1, n+2, n+4)),
+		slack.NewActionBlock(l.Key, elements...),
+	}
+}
+
+// useTicked makes the clicker's ticks the choice, in place of any earlier one.
+func (s *session) useTicked(ctx context.Context, o order) error {
+	var numbers []int
+	for _, value := range s.turn.Chosen[o.Word] {
+		if n, err := strconv.Atoi(value); err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	slices.Sort(numbers)
+	err := s.update(ctx, func(d *document.Document) error {
+		list := d.List(o.Word)
+		switch {
+		case list == nil:
+			return words.DocListClosed.Err()
+		case numbers == nil:
+			return words.DocTickSome.Err()
+		}
+		for _, p := range list.Points {
+			p.Kept = slices.Contains(numbers, p.N)
+			p.Dropped = !p.Kept
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	s.say(words.DocKept, s.name(), strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", "), s.label(o.sections[0]))
+	return s.guided(ctx, roundJob, pickedCue)
+}

@@ -1,0 +1,173 @@
+package coauthor
+
+import (
+	"context"
+	"embed"
+	"slices"
+	"strings"
+	"sync"
+	"text/template"
+
+	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/internal/agent"
+	"github.com/weft/weft/internal/document"
+	"github.com/weft/weft/internal/document/kube"
+	"github.com/weft/weft/skills"
+)
+
+// guidance is the skill that says how to co-author. CONFIG_DIR may replace it.
+const guidance = "doc-coauthoring"
+
+//go:embed prompts/*.md
+var promptFiles embed.FS
+
+var prompts = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{"form": kube.Form}).ParseFS(promptFiles, "prompts/*.md"))
+})
+
+// render panics on an error, which is a mistake in a prompt and not in its data.
+func render(name string, data any) string {
+	var b strings.Builder
+	if err := prompts().ExecuteTemplate(&b, name+".md", data); err != nil {
+		panic(err)
+	}
+	return b.String()
+}
+
+// A state is the document as the model is shown it.
+type state struct {
+	*document.Document
+	ThisRound int
+	Parts     []part
+	Earlier   []document.Remark // what has left the window
+	Archived  bool              // there is more than that
+
+	window []document.Remark
+	notes  []string // the time, and what other features have to say
+	images []agent.File
+}
+
+type part struct {
+	*document.Section
+	Label, Shown string
+	Cut          bool
+}
+
+// newState fits the document into three eighths of the model's window, and
+// earlier remarks into a quarter.
+func newState(d *document.Document, contextTokens int) *state {
+	p := &state{Document: d, ThisRound: d.Round + 1, Archived: d.Pages > 0}
+	sizes := make([]int, len(d.Sections))
+	for i, s := range d.Sections {
+		sizes[i] = agent.Tokens(s.Text)
+	}
+	limit := fairShare(sizes, contextTokens*3/8)
+	for i, s := range d.Sections {
+		p.Parts = append(p.Parts, part{s, d.Label(s), agent.Clip(s.Text, limit), sizes[i] > limit})
+	}
+
+	first := max(len(d.Remarks)-document.Window, 0)
+	p.window = d.Remarks[first:]
+	room := contextTokens / 4
+	for _, r := range slices.Backward(d.Remarks[:first]) {
+		if room -= agent.Tokens(r.Text); room < 0 {
+			p.Archived = true
+			break
+		}
+		p.Earlier = append(p.Earlier, r)
+	}
+	slices.Reverse(p.Earlier)
+	return p
+}
+
+// fairShare returns the highest limit under which the sizes add up to no more than room.
+func fairShare(sizes []int, room int) int {
+	limit := room
+	for i, size := range slices.Sorted(slices.Values(sizes)) {
+		if limit = room / (len(sizes) - i); size > limit {
+			break
+		}
+		room -= size
+	}
+	return limit
+}
+
+// messages returns the window as a conversation whose roles alternate. The state
+// goes with the last message, just before what is to be answered.
+func (p *state) messages(cue string) []agent.Message {
+	messages := []agent.Message{{Role: agent.User}}
+	for _, r := range p.window {
+		role, text := agent.Assistant, r.Text
+		if r.By != (document.Person{}) {
+			role, text = agent.User, r.By.String()+": "+r.Text
+		}
+		if last := &messages[len(messages)-1]; last.Role == role {
+			last.Text = strings.TrimLeft(last.Text+"\n\n"+text, "\n")
+		} else {
+			messages = append(messages, agent.Message{Role: role, Text: text})
+		}
+	}
+	if messages[len(messages)-1].Role != agent.User {
+		messages = append(messages, agent.Message{Role: agent.User})
+	}
+	if cue != "" {
+		cue = "[" + cue + "]"
+	}
+	last := &messages[len(messages)-1]
+	last.Images = p.images
+	last.Text = strings.TrimSpace(strings.Join(slices.Concat([]string{render("state", p)}, p.notes, []string{last.Text, cue}), "\n\n"))
+	if messages[0].Text == "" {
+		messages[0].Text = "[The thread goes on.]"
+	}
+	return messages
+}
+
+// read returns the state for the model, and notes which revisions its writes will start from.
+func (s *session) read(ctx context.Context) (p *state, _ error) {
+	err := s.update(ctx, func(d *document.Document) error {
+		p = newState(d, s.mux.ContextTokens)
+		// A resumed turn replays writes that were made from what it read the first time.
+		if d.Once(s.turn.ID + "/read") {
+			for _, part := range p.Parts {
+				if !part.Cut {
+					part.Read = part.Rev
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	p.notes = []string{s.mux.Circumstances(s.turn)}
+	for _, brief := range s.mux.Briefings {
+		b, err := brief(ctx, s.turn)
+		if err != nil {
+			return nil, err
+		}
+		if p.images = append(p.images, b.Images...); b.Text != "" {
+			p.notes = append(p.notes, b.Text)
+		}
+	}
+	return p, nil
+}
+
+// author returns the agent of a round, and what it is to be shown.
+func (s *session) author(ctx context.Context) (agent.Agent, *state, error) {
+	t := s.turn
+	a := s.mux.Agent(t, "coauthor")
+	p, err := s.read(ctx)
+	if err != nil {
+		return a, nil, err
+	}
+	loaded, err := s.Catalog.Session(ctx, skills.Turn{Thread: t.Channel + "/" + t.ThreadTS, Text: handlers.Transcript(t.Said),
+		Always: []string{guidance}, ContextTokens: s.mux.ContextTokens})
+	if err != nil {
+		return a, nil, err
+	}
+	a.System = render("author", nil) + "\n" + loaded.Prompt
+	a.Tools = slices.Concat(s.pen().tools(), loaded.Tools(), s.mux.ToolsFor(t))
+	// Writing a document changes nothing else.
+	a.Tools = slices.DeleteFunc(a.Tools, func(tool agent.Tool) bool { return tool.Propose != nil })
+	return a, p, nil
+}

@@ -1,0 +1,160 @@
+package coauthor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/internal/agent"
+	"github.com/weft/weft/internal/document"
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/store"
+)
+
+// acceptsDraft leaves sentences such as "draft a reply to Kim" to the brain,
+// which can tell whether they ask for a document.
+func acceptsDraft(call *handlers.Call) bool {
+	if call.Turn.Private {
+		return true
+	}
+	first, _, _ := strings.Cut(call.Rest, "\n")
+	word, _, _ := strings.Cut(strings.ToLower(first), " ")
+	sentence := slices.Contains([]string{"a", "an", "the", "me", "us", "up", "my", "our", "some", "something", "this", "that", "it"}, word)
+	return outline(call.Turn) == nil && !sentence && utf8.RuneCountInString(first) <= document.MaxTitleChars
+}
+
+func (c *coauthor) draft(ctx context.Context, call *handlers.Call) error {
+	t := call.Turn
+	first, _, _ := strings.Cut(call.Rest, "\n")
+	template, title := c.Templates.Cut(c.named(ctx, first), t.Lang)
+	if title == "" && template.Kind == "" && attachedDraft(t) == nil {
+		return call.Tell(words.DocDraftUsage, strings.Join(c.Templates.Names(), ", "))
+	}
+	at, err := c.start(ctx, t, template, strings.Trim(title, `"“”「」《》`))
+	if err == nil && at != here(t) {
+		return call.Tell(words.DocStartedElsewhere, c.link(at))
+	}
+	return err
+}
+
+type startInput struct {
+	Title    string `json:"title" jsonschema:"the document's title, in the asker's language"`
+	Template string `json:"template,omitempty" jsonschema:"the closest template; leave out if none fits"`
+}
+
+// startTool is for the brain.
+func (c *coauthor) startTool(t *bot.Turn) []agent.Tool {
+	if outline(t) != nil {
+		return nil
+	}
+	description := "Start a document that the team writes together with you, section by section. Use it when someone wants to draft or rework " +
+		"a document, or turn this discussion or an attached Markdown or Word draft into one; not for a short text that fits in a reply. " +
+		"Templates: " + strings.Join(c.Templates.Names(), ", ") + "."
+	return []agent.Tool{agent.NewTool("start_document", description, func(ctx context.Context, in startInput) (agent.Result, error) {
+		template, err := c.Templates.Find(in.Template, t.Lang)
+		if err != nil {
+			return agent.Result{}, err
+		}
+		at, err := c.start(ctx, t, template, in.Title)
+		if err == nil && at != here(t) {
+			_, err = t.Post(ctx, "doc/link", bot.Content{Text: words.DocStartedElsewhere.In(t.Lang, c.link(at))})
+		}
+		return agent.Result{Text: "Started.", Ends: true}, err
+	})}
+}
+
+// start creates a document, at most one in a turn, and has it opened. It takes
+// the turn's thread unless that is already about something else.
+func (c *coauthor) start(ctx context.Context, t *bot.Turn, template document.Template, title string) (document.Place, error) {
+	d, err := c.prepare(ctx, t, template, title)
+	if err != nil {
+		return document.Place{}, err
+	}
+	var discussion []bot.Message
+	if !t.Private {
+		if discussion, err = t.History(ctx); err != nil {
+			return d.Place, err
+		}
+	}
+	for _, m := range slices.Concat(discussion, t.Said) {
+		hear(d, m)
+	}
+	if !t.Root() {
+		if d.Place, err = c.newThread(ctx, t, d); err != nil {
+			return d.Place, err
+		}
+		d.From = t.ThreadTS
+	}
+	if err := c.library.Create(ctx, d); err != nil && !errors.Is(err, store.ErrConflict) {
+		return d.Place, err
+	}
+	return d.Place, c.enqueue(ctx, d.Place, t.User.ID, d.ID(), openJob, "")
+}
+
+// prepare builds the document from the template and any attached draft.
+func (c *coauthor) prepare(ctx context.Context, t *bot.Turn, template document.Template, title string) (*document.Document, error) {
+	var draft document.Draft
+	if file := attachedDraft(t); file != nil {
+		text, err := readFile(ctx, t.Bot, *file)
+		if err != nil {
+			return nil, err
+		}
+		if draft, err = document.ReadDraft(file.Name, text, t.Lang); err != nil {
+			return nil, err
+		}
+	}
+	d, err := document.New(here(t), cmp.Or(title, draft.Title, template.Kind), template, person(t.User), t.Lang, c.Settings.MaxRounds)
+	if err != nil || draft.Parts == nil {
+		return d, err
+	}
+	return d, d.Import(draft, d.Starter, template.Name != document.General)
+}
+
+func attachedDraft(t *bot.Turn) *bot.File {
+	for _, m := range t.Said {
+		for _, f := range m.Files {
+			if slices.Contains([]string{".md", ".markdown", ".docx"}, strings.ToLower(path.Ext(f.Name))) {
+				return &f
+			}
+		}
+	}
+	return nil
+}
+
+// newThread stays in the turn's channel, so that the discussion reaches nobody new.
+func (c *coauthor) newThread(ctx context.Context, t *bot.Turn, d *document.Document) (document.Place, error) {
+	text := words.DocRoot.In(t.Lang, document.Literal(d.Title), document.Literal(t.User.Name))
+	if t.ThreadTS != "" {
+		text += words.DocRootFrom.In(t.Lang, c.link(here(t)))
+	}
+	root, err := t.PostIn(ctx, "doc/root", t.Channel, "", bot.Content{Text: text})
+	if bot.Gone(err) {
+		return document.Place{}, words.DocNotInChannel.Err()
+	}
+	if err != nil {
+		return document.Place{}, fmt.Errorf("start a thread: %w", err)
+	}
+	return document.Place{Channel: root.Channel, Thread: root.TS}, t.Adopt(ctx, root.Channel, root.TS, bot.Thread{Attentive: true, Lang: t.Lang})
+}
+
+// open shows a new document's card, and begins the first round.
+func (s *session) open(ctx context.Context) error {
+	if err := s.sync(ctx); err != nil {
+		return err
+	}
+	switch {
+	case !s.Settings.AIGuidance:
+		s.say(words.DocByHand)
+	case s.doc.Round == 0: // otherwise somebody was quicker
+		s.drawn = false
+		return s.round(ctx, openCue)
+	}
+	return nil
+}

@@ -1,0 +1,210 @@
+package coauthor
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/internal/document"
+	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/store"
+)
+
+func viewKey(id string) string { return "coauthor/" + id }
+
+// A view is what Slack shows of a document. Only turns in its thread write it,
+// so it is never written twice at once.
+type view struct {
+	Rev     int    `json:"rev"`             // the newest revision that people have been told of
+	Menus   string `json:"menus,omitempty"` // the turn that last used a menu of the card
+	Card    shown  `json:"card,omitzero"`
+	Preview shown  `json:"preview,omitzero"` // in the thread
+	Canvas  shown  `json:"canvas,omitzero"`
+
+	Shared   bool `json:"shared,omitempty"`    // the channel can read the canvas
+	NoCanvas bool `json:"no_canvas,omitempty"` // the workspace has none
+}
+
+// A shown is a message's ts or a canvas's id, and a digest of what it holds.
+type shown struct {
+	ID     string `json:"id"`
+	Digest string `json:"digest,omitempty"`
+}
+
+func (s *session) view(ctx context.Context) (view, error) {
+	v, _, err := store.Load[view](ctx, s.mux.Store, viewKey(s.doc.ID()))
+	if errors.Is(err, store.ErrNotFound) {
+		err = nil
+	}
+	return v, err
+}
+
+// redraw lets draw change the view, and saves what it got done even if it then failed.
+func (s *session) redraw(ctx context.Context, draw func(*view) error) error {
+	v, err := s.view(ctx)
+	if err != nil {
+		return err
+	}
+	s.drawn = true
+	before := v
+	if err = draw(&v); v == before {
+		return err
+	}
+	return errors.Join(err, store.Apply(ctx, s.mux.Store, store.Put(viewKey(s.doc.ID()), v, 0)))
+}
+
+// sync makes the preview and the card show the document as it is now. It calls
+// Slack only for what has changed, and once for each whatever the length.
+func (s *session) sync(ctx context.Context) error {
+	if slices.ContainsFunc(s.doc.Lists, func(l *document.List) bool { return l.Unseen }) {
+		err := s.update(ctx, func(d *document.Document) error {
+			for _, l := range d.Lists {
+				l.Unseen = false
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return s.redraw(ctx, func(v *view) error {
+		v.Rev = s.doc.Rev
+		if s.turn.Value == menuUsed {
+			v.Menus = s.turn.ID
+		}
+		if s.Settings.LivePreview && s.doc.Rev > 0 {
+			if err := s.preview(ctx, v); err != nil {
+				return err
+			}
+		}
+		return s.place(ctx, "card", &v.Card, s.card(*v))
+	})
+}
+
+// lowerCard posts the card again at the end of the thread.
+func (s *session) lowerCard(ctx context.Context) error {
+	return s.redraw(ctx, func(v *view) error {
+		old, fresh := v.Card.ID, shown{}
+		if err := s.place(ctx, "card", &fresh, s.card(*v)); err != nil {
+			return err
+		}
+		if v.Card = fresh; old == "" || old == fresh.ID {
+			return nil
+		}
+		return s.mux.Bot.Delete(ctx, bot.Ref{Channel: s.doc.Channel, TS: old})
+	})
+}
+
+// place makes a message hold the content: by an edit, or by a post if it is new or was deleted.
+func (s *session) place(ctx context.Context, key string, m *shown, c bot.Content) error {
+	blocks, err := json.Marshal(c.Blocks)
+	digest := bot.Digest(c.Text, string(blocks))
+	if err != nil || m.Digest == digest {
+		return err
+	}
+	if m.ID != "" {
+		if err = s.mux.Bot.Edit(ctx, bot.Ref{Channel: s.doc.Channel, TS: m.ID}, c); bot.Refusal(err) == "" {
+			if err == nil {
+				m.Digest = digest
+			}
+			return err
+		}
+	}
+	ref, err := s.turn.PostIn(ctx, "doc/"+key, s.doc.Channel, s.doc.Thread, c)
+	if err == nil {
+		*m = shown{ref.TS, digest}
+	}
+	if bot.Gone(err) { // the thread or its channel is
+		return nil
+	}
+	return err
+}
+
+// preview keeps the canvas current or, where Slack will not have that, a message in the thread.
+func (s *session) preview(ctx context.Context, v *view) error {
+	text := s.readable(ctx).Markdown()
+	if !v.NoCanvas {
+		err := s.paint(ctx, v, text)
+		if err == nil && v.Preview.ID != "" {
+			err = s.mux.Bot.Delete(ctx, bot.Ref{Channel: s.doc.Channel, TS: v.Preview.ID})
+			v.Preview = shown{}
+		}
+		reason := bot.Refusal(err)
+		if reason == "" {
+			return err
+		}
+		s.mux.Log.Warn("canvas refused; previewing in the thread", "reason", reason)
+		v.Canvas.Digest = "" // it is behind, so the card no longer links to it
+		v.NoCanvas = strings.HasPrefix(reason, "free_team") || strings.HasPrefix(reason, "canvas_disabled")
+	}
+	first, more := bot.FirstPage(words.DocPreview.In(s.turn.Lang) + "\n\n" + text)
+	c := bot.Content{Text: first}
+	if more {
+		c.Blocks = []slack.Block{bot.Note(words.DocPreviewCut.In(s.turn.Lang))}
+	}
+	return s.place(ctx, "preview", &v.Preview, c)
+}
+
+// paint makes the canvas hold the text. It belongs to no channel's tab, which
+// would let the channel write to it, and is shared for reading only.
+func (s *session) paint(ctx context.Context, v *view, text string) (err error) {
+	api, digest := s.mux.Bot.Slack, bot.Digest(text)
+	_, body, _ := strings.Cut(text, "\n") // the canvas has the title
+	// In a canvas, the syntax of an image also mentions people and fetches addresses.
+	content := slack.DocumentContent{Type: "markdown", Markdown: image.ReplaceAllString(body, "!\u2060$1")}
+	if v.Canvas.ID != "" && v.Canvas.Digest != digest {
+		err = api.EditCanvasContext(ctx, slack.EditCanvasParams{CanvasID: v.Canvas.ID,
+			Changes: []slack.CanvasChange{{Operation: "replace", DocumentContent: content}}})
+		if reason := bot.Refusal(err); reason == "canvas_not_found" || reason == "canvas_deleted" {
+			v.Canvas, v.Shared = shown{}, false
+		}
+	}
+	if v.Canvas.ID == "" {
+		v.Canvas.ID, err = bot.Do(ctx, s.turn, "doc/canvas", func() (string, error) { return api.CreateCanvasContext(ctx, s.doc.Title, content) })
+	}
+	if err == nil && !v.Shared {
+		access := slack.SetCanvasAccessParams{CanvasID: v.Canvas.ID, AccessLevel: "read", ChannelIDs: []string{s.doc.Channel}}
+		if s.turn.Direct() {
+			access.ChannelIDs, access.UserIDs = nil, []string{s.doc.Starter.ID}
+		}
+		err = api.SetCanvasAccessContext(ctx, access)
+		v.Shared = err == nil
+	}
+	if err == nil {
+		v.Canvas.Digest = digest
+	}
+	return err
+}
+
+func (s *session) canvasLink(id string) string {
+	self := s.mux.Bot.Self
+	return strings.TrimSuffix(self.URL, "/") + "/docs/" + self.TeamID + "/" + id
+}
+
+var (
+	image   = regexp.MustCompile(`!(\[[^\]]*\][(\[])`)
+	mention = regexp.MustCompile(`<[@#][A-Z0-9]+(\|[^<>]*)?>`)
+)
+
+// named returns text with names in place of Slack's ids.
+func (c *coauthor) named(ctx context.Context, text string) string {
+	return mention.ReplaceAllStringFunc(text, func(token string) string { return c.mux.Bot.Readable(ctx, token) })
+}
+
+// readable returns a copy of the document for reading outside the thread.
+func (s *session) readable(ctx context.Context) *document.Document {
+	d := *s.doc
+	d.Title, d.Sections = s.named(ctx, d.Title), nil
+	for _, section := range s.doc.Sections {
+		copied := *section
+		copied.Text = s.named(ctx, copied.Text)
+		d.Sections = append(d.Sections, &copied)
+	}
+	return &d
+}
