@@ -264,7 +264,7 @@ func TestHostStopsHalfway(t *testing.T) {
 		all[fmt.Sprintf("big/references/%d.md", i)] = strconv.Itoa(i * i)
 	}
 	archive := all.In("r").TarGz()
-	w.host.Handle("/o/r/archive/HEAD.tar.gz", func(w http.ResponseWriter, _ *http.Request) { w.Write(archive[:len(archive)/2]) })
+	w.host.Handle("/o/r/archive/HEAD.tar.gz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(archive[:len(archive)/2]) })
 	w.expect(w.install("o/r"), "failed https://github.com/o/r: the archive is damaged or incomplete")
 	if n := w.versionsStored(); n != 0 {
 		t.Errorf("%d skills were stored", n)

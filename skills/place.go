@@ -67,8 +67,8 @@ func (p *placer) name(c candidate) (name string, note error, ok bool) {
 		}
 		return key, nil, true
 	}
-	if p.Request.Name != "" {
-		c.Name = Slug(oneLine(p.Request.Name, maxNameRunes))
+	if p.Name != "" {
+		c.Name = Slug(oneLine(p.Name, maxNameRunes))
 	} else if known := p.known[c.identity()]; known != "" {
 		c.Name = known
 	}

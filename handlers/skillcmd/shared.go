@@ -47,6 +47,9 @@ func (f *feature) openShared(ctx context.Context, id string) (io.ReadCloser, err
 	if err != nil {
 		return nil, words.SkillFileUnreadable.Err(err)
 	}
+	if file.IsExternal {
+		return nil, words.FileElsewhere.Err(file.Name)
+	}
 	r, w := io.Pipe()
 	go func() {
 		if err := f.Bot.Slack.GetFileContext(ctx, file.URLPrivate, w); err != nil {

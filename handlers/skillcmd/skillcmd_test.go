@@ -217,7 +217,7 @@ func TestProgressAndCrash(t *testing.T) {
 		w.host.Handle("/slow.zip", func(rw http.ResponseWriter, r *http.Request) {
 			select {
 			case <-release:
-				rw.Write(githost.Files{"slow/SKILL.md": "Slow."}.Zip())
+				_, _ = rw.Write(githost.Files{"slow/SKILL.md": "Slow."}.Zip())
 			case <-r.Context().Done():
 			}
 		})

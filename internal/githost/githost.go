@@ -91,7 +91,7 @@ func (h *Host) Handle(path string, handler http.HandlerFunc) {
 
 // Serve puts a file at a path and returns its address.
 func (h *Host) Serve(path string, data []byte) string {
-	h.Handle(path, func(w http.ResponseWriter, _ *http.Request) { w.Write(data) })
+	h.Handle(path, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(data) })
 	return h.URL + path
 }
 

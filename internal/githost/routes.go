@@ -59,7 +59,7 @@ func (h *Host) send(w http.ResponseWriter, r *http.Request, repo, ref string) {
 		h.mu.Lock()
 		h.downloads++
 		h.mu.Unlock()
-		w.Write(archive)
+		_, _ = w.Write(archive)
 	}
 }
 

@@ -103,7 +103,7 @@ func TestFailuresSayWhy(t *testing.T) {
 		}
 	}
 	send := func(data string) http.HandlerFunc {
-		return func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, data) }
+		return func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, data) }
 	}
 	endless := func(header func(n int) tar.Header) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) {

@@ -46,7 +46,7 @@ func unpack(r io.Reader, l Link, maxBytes int64) (*Tree, error) {
 func (t *Tree) read(r *bufio.Reader, l Link) error {
 	const tarMagicAt = 257
 	start, err := r.Peek(512)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	lower := bytes.ToLower(bytes.TrimSpace(start))
@@ -73,7 +73,7 @@ func (t *Tree) readTar(r io.Reader) error {
 	archive := tar.NewReader(r)
 	for {
 		h, err := archive.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			_, err = io.Copy(io.Discard, r) // gzip's checksum comes last
 			return err
 		}
