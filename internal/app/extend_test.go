@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/weft/weft/internal/config"
 	"github.com/weft/weft/internal/convtest"
 	"github.com/weft/weft/internal/modelsim"
+	"github.com/weft/weft/internal/slacksim"
 	"github.com/weft/weft/internal/words"
 )
 
@@ -65,6 +67,8 @@ func TestExamplesOfTheArchitecturePage(t *testing.T) {
 		{System: "You plan capacity", Tool: "host_facts", Reply: modelsim.Say("There is room.")},
 		{System: "capacity", Reply: modelsim.Use("dispatchExpertTask", `{"targetExpertId": "capacity", "task": "Is there room?", "final": true}`)},
 	}})
+	maps.Copy(w.Env, map[string]string{"DATA_DIR": t.TempDir(),
+		"SLACK_API_URL": w.Slack.URL(), "SLACK_BOT_TOKEN": slacksim.BotToken, "SLACK_APP_TOKEN": slacksim.AppToken})
 	cfg, err := config.Parse(w.Env)
 	if err != nil {
 		t.Fatal(err)
