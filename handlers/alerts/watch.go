@@ -13,14 +13,14 @@ import (
 	"github.com/weft/weft/store"
 )
 
-// A source is a bot whose alerts are watched. A webhook has only a name.
+// A source is a bot whose alerts are watched. What it posts through a webhook has only its name.
 type source struct {
 	Name   string `json:"name"`
 	UserID string `json:"user,omitempty"`
 }
 
 func (s source) sent(e bot.Event) bool {
-	if s.UserID != "" {
+	if s.UserID != "" && e.UserID != "" {
 		return s.UserID == e.UserID
 	}
 	return strings.EqualFold(s.Name, e.BotName) || strings.EqualFold(s.Name, e.BotID)
