@@ -4,9 +4,10 @@
 //
 // An event is stored in its thread's inbox before it is acknowledged (intake.go).
 // A worker on any replica claims the thread (worker.go), picks the events of one
-// turn (manners.go) and calls the handler (serve.go). Finished steps are
+// turn (begin.go) and calls the handler (serve.go). Finished steps are
 // journaled (journal.go) and posts are tagged (post.go), so that a turn that is
-// cut off resumes on the same message.
+// cut off resumes on the same message. The reply is a draft while the handler
+// runs (draft.go), and is then completed (finish.go).
 //
 // The package owns these records:
 //

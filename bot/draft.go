@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -25,6 +24,7 @@ const (
 	firstEdit   = 500 * time.Millisecond
 	briskEdits  = 1200 * time.Millisecond
 	steadyEdits = 2500 * time.Millisecond
+	plenty      = 0.8 // the share of the budget above which edits are brisk
 	// minReserve is how many edits progress always leaves for finished answers.
 	minReserve = 10
 	// privateEdits is the pace of progress through a response_url.
@@ -65,15 +65,16 @@ func (r *Reply) progress(ctx context.Context, quit <-chan struct{}, quiet bool) 
 
 		c, status := r.snapshot()
 		private, held := r.mode()
-		blank := strings.TrimSpace(c.Text) == "" && status == ""
+		blank := isBlank(c.Text) && status == ""
+		unseen := blank && len(r.shown) == 0
 		waited := time.Since(r.began)
 		switch {
-		case held || blank && (private || quiet):
+		case held, blank && private, unseen && quiet: // until woken
 		case private:
 			timer.Reset(r.showPrivately(ctx, c.Text, status))
-		case blank && len(r.shown) == 0 && reacted && waited < longPatience:
+		case unseen && reacted && waited < longPatience:
 			timer.Reset(longPatience - waited)
-		case blank && len(r.shown) == 0 && waited < patience:
+		case unseen && waited < patience:
 			err := r.react(ctx)
 			reacted = err == nil
 			if wait, refused := busy(err); refused {
@@ -102,58 +103,64 @@ func (r *Reply) react(ctx context.Context) error {
 
 // showDraft takes one step toward showing the text, and returns when to take the next.
 func (r *Reply) showDraft(ctx context.Context, text, status string) time.Duration {
-	t := r.turn
-	if err := r.recall(ctx); err != nil {
-		return steadyEdits
-	}
-	hasWords := strings.TrimSpace(text) != ""
-	pages := Content{Text: text}.pages()
-	// Messages are completed in order, so the first that differs is the one to work on.
-	i := 0
-	for i < len(pages)-1 && i < len(r.shown) && r.shown[i].text == pages[i].Text {
-		i++
-	}
-	p, want := pages[i], shown{text: pages[i].Text}
-	if i == len(pages)-1 {
-		want = shown{draft: "\x00" + p.Text + "\x00" + status}
-		p = r.withControls(p, status)
-	}
-
-	next := firstEdit
-	var err error
-	switch {
-	case i == len(r.shown):
-		err = r.postPage(ctx, i, p, want)
-	case r.shown[i].draft == want.draft && want.draft != "", !hasWords && t.Resumed: // keep the words from before the crash
-	case hasWords && !r.worded:
-		err = t.Bot.pacer.try(ctx, "chat.update", "", func() error { return r.editPage(ctx, i, p, want) })
-	default:
-		var left float64
-		left, err = t.Bot.pacer.spare(ctx, "chat.update", max(int(t.Bot.drafts.Load()), minReserve), func() error { return r.editPage(ctx, i, p, want) })
-		if next = steadyEdits; left > 0.8 {
-			next = briskEdits
-		}
-	}
+	next, err := r.stepDraft(ctx, text, status)
 	if wait, refused := busy(err); refused {
 		return wait
 	}
-	if code(err) == code(errThreadGone) {
-		t.stop(err)
+	if code(err) == errThreadGone.Err {
+		r.turn.stop(err)
 	}
 	if err != nil {
 		return steadyEdits // finish deals with whatever is wrong
 	}
 	r.countDraft(true)
-	if hasWords {
+	if !isBlank(text) {
 		r.noteWords()
 	}
 	return next
 }
 
+// stepDraft posts or edits the first message that differs from its page, since
+// messages are completed in order.
+func (r *Reply) stepDraft(ctx context.Context, text, status string) (next time.Duration, _ error) {
+	t := r.turn
+	if err := r.recall(ctx); err != nil {
+		return 0, err
+	}
+	pages := Content{Text: text}.pages()
+	last := len(pages) - 1
+	pages[last] = r.withControls(pages[last], status)
+	i := 0
+	for i < last && i < len(r.shown) && r.shown[i].holds(pages[i]) {
+		i++
+	}
+
+	switch p := pages[i]; {
+	case i == len(r.shown):
+		if err := r.post(ctx, t.post, i, p); err != nil {
+			return 0, err
+		}
+		return firstEdit, t.journal.flush(ctx)
+	case r.shown[i].holds(p), isBlank(text) && t.Resumed: // keep the words from before the crash
+		return firstEdit, nil
+	case !isBlank(text) && !r.worded:
+		return firstEdit, r.editNow(ctx, i, p)
+	default:
+		keep := max(int(t.Bot.drafts.Load()), minReserve)
+		left, err := t.Bot.pacer.spare(ctx, "chat.update", keep, func() error { return r.edit(ctx, i, p) })
+		if left > plenty {
+			return briskEdits, err
+		}
+		return steadyEdits, err
+	}
+}
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
 // withControls adds what marks a page as a draft.
 func (r *Reply) withControls(p page, status string) page {
 	lang := r.lang
-	if strings.TrimSpace(p.Text) == "" {
+	if isBlank(p.Text) {
 		p.Text = "_" + words.Working.In(lang) + "_"
 	}
 	if status != "" {
@@ -161,29 +168,6 @@ func (r *Reply) withControls(p page, status string) page {
 	}
 	p.Blocks = append(p.Blocks, Buttons(Button(words.Stop.In(lang), stopAction, r.turn.ID)))
 	return p
-}
-
-func (r *Reply) postPage(ctx context.Context, i int, p page, want shown) error {
-	ts, existed, err := r.turn.post(ctx, replyKey(r.posts), r.place(), i, p)
-	if err != nil {
-		return err
-	}
-	r.adopt(i, ts, existed, want)
-	return r.turn.journal.flush(ctx)
-}
-
-func (r *Reply) editPage(ctx context.Context, i int, p page, want shown) error {
-	t := r.turn
-	args := p.args(t.Channel)
-	want.ts = r.shown[i].ts
-	args.Set("ts", want.ts)
-	_, err := t.write(ctx, "chat.update", args)
-	if _, refused := busy(err); err == nil {
-		r.shown[i] = want
-	} else if !refused {
-		r.shown[i] = shown{ts: want.ts} // it may hold either
-	}
-	return err
 }
 
 // showPrivately shows progress through the response_url, leaving it uses for the result.
@@ -216,7 +200,3 @@ func (r *Reply) noteWords() {
 		r.turn.Bot.Metrics.FirstWords.Observe(time.Since(r.began).Seconds())
 	}
 }
-
-const firstReply = "reply.0"
-
-func replyKey(n int) string { return "reply." + strconv.Itoa(n) }

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
@@ -47,7 +46,7 @@ func (b *Bot) submit(ctx context.Context, p *payload) *slack.ViewSubmissionRespo
 	if err == nil {
 		return answer
 	}
-	if _, explained := errors.AsType[*words.Error](err); !explained {
+	if !explained(err) {
 		b.Log.Error("form not saved", "form", f.Name, "error", err)
 		err = words.NotSaved.Err()
 	}

@@ -45,3 +45,42 @@ func (b *Bot) admit(ctx context.Context, e Event) (u User, err error) {
 	}
 	return u, nil
 }
+
+// admit sets the turn's principal and language. Of several people in one turn,
+// the last who may use weft is the principal, and those who may not are only overheard.
+func (t *Turn) admit(ctx context.Context) (err error) {
+	defer func() { t.Lang = t.language() }()
+	var served, refused []Event
+	for _, e := range t.events {
+		u, why := t.Bot.admit(ctx, e)
+		if !explained(why) || len(served) == 0 {
+			t.Event, t.User, err = e, u, why
+		}
+		switch {
+		case why == nil:
+			served = append(served, e)
+		case explained(why):
+			refused = append(refused, e)
+		default:
+			return why
+		}
+	}
+	if err != nil {
+		return err
+	}
+	t.events = served
+	for _, e := range refused {
+		t.Thread.add(t.Bot.message(ctx, e))
+	}
+	return nil
+}
+
+// refuse tells a person, privately, why weft will not serve them.
+func (t *Turn) refuse(ctx context.Context, why error) error {
+	if t.Kind == Said && !t.Mention || t.Kind == Home || t.Kind == Alert || t.User.Gone {
+		return nil
+	}
+	t.Reply.Privately()
+	t.Reply.SetText(words.Explain(why, t.Lang))
+	return t.Reply.finish(ctx)
+}

@@ -102,6 +102,9 @@ func (b *Bot) acceptChange(ctx context.Context, m *wireMessage) error {
 	if b.wrote(subject) {
 		e.BotID = b.Self.BotID
 	}
+	if !deleted {
+		e.Text, e.Files = subject.fullText(), subject.Files // for a message that still waits
+	}
 	return b.push(ctx, e, threadKey(e.Channel, e.ThreadTS))
 }
 

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/weft/weft/internal/words"
@@ -53,27 +52,25 @@ func (b *Bot) runLength(t *Turn, inbox []Event) int {
 	}
 	asked := *th
 	asked.Partner, asked.Crowded = first.UserID, false
-	for n < min(len(inbox), maxRun) && joins(inbox[n]) && b.addressed(&asked, inbox[n]) && (th.Attentive || inbox[n].UserID == first.UserID) {
-		n++
+	for ; n < min(len(inbox), maxRun); n++ {
+		e := inbox[n]
+		follows := joins(e) && b.addressed(&asked, e) && (th.Attentive || e.UserID == first.UserID)
+		if !follows && e.Kind != Changed {
+			break
+		}
 	}
 	return n
 }
 
-// overhear keeps what people said to each other, and drops what they took back.
+// overhear keeps what people said to each other.
 func (t *Turn) overhear(ctx context.Context) error {
 	th := t.Thread
+	if !t.known {
+		return nil
+	}
 	for _, e := range t.events {
-		switch {
-		case e.Kind == Changed:
-			// weft deletes its own drafts, which were never part of the history.
-			if e.BotID == "" || slices.ContainsFunc(th.Messages, func(m Message) bool { return m.TS == e.TS }) {
-				th.discard()
-				th.Failed = nil
-			}
-		case e.Kind == Said && t.known:
-			th.add(t.Bot.message(ctx, e))
-			th.Crowded = th.Crowded || e.BotID == "" && !e.Edited
-		}
+		th.add(t.Bot.message(ctx, e))
+		th.Crowded = th.Crowded || e.BotID == "" && !e.Edited
 	}
 	if !th.Crowded || th.Told || th.Muted || th.Partner == "" {
 		return nil

@@ -1,10 +1,13 @@
 package bot_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers"
 	"github.com/weft/weft/internal/convtest"
 	"github.com/weft/weft/internal/modelsim"
 	"github.com/weft/weft/internal/slacksim"
@@ -189,4 +192,69 @@ func TestOwnWordsFollowTheAskersLanguage(t *testing.T) {
 		w.Ben.Reply(th, "@weft mute")
 		wantReplies(t, th, "你好", "我不会在这里发言")
 	})
+}
+
+func TestMessageEditedWhileItWaits(t *testing.T) {
+	holding(t, nil, func(t *testing.T, w *convtest.World, gate *modelsim.Gate) {
+		th := w.Ben.Say("@weft slow")
+		th.Expect("one")
+		acked := func() { w.Until("the acknowledgement", func() bool { return w.Slack.Unacked() == 0 }) }
+		typo := w.Ben.Reply(th, "log in with hunter2")
+		acked()
+		if err := w.Slack.Edit(typo, "log in as me"); err != nil {
+			t.Fatal(err)
+		}
+		acked()
+		w.Ben.Reply(th, "and look around")
+		acked()
+		gate.Open()
+		wantReplies(t, th, "one two three four", "look around")
+		if got := lastRequest(w); strings.Contains(got, "hunter2") || !strings.Contains(got, "log in as me") {
+			t.Errorf("the model saw %s", got)
+		}
+	})
+}
+
+func TestStopBeforeAnyWordsLeavesNoEmptyMessage(t *testing.T) {
+	t.Parallel()
+	gate := modelsim.NewGate()
+	defer gate.Open()
+	w := convtest.Start(t, convtest.Options{Rules: []modelsim.Rule{{Times: 1, Reply: modelsim.Reply{Text: "late", Gate: gate}}, echo}})
+	th := w.Ben.Say("@weft think")
+	w.Reach(gate)
+	w.Ben.Reply(th, "stop")
+	w.Idle()
+	w.Ben.Reply(th, "go on")
+	wantReplies(t, th, "Stopped by ben", "go on")
+	for _, m := range w.Model.Requests()[1].Messages {
+		if m.Text == "" {
+			t.Errorf("an empty %s message, which providers refuse", m.Role)
+		}
+	}
+}
+
+func TestRefusedPeopleAreOnlyOverheard(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, convtest.Options{})
+	guest := w.Add(slacksim.User{Name: "guest", Guest: true})
+	release := make(chan struct{})
+	w.Bot.App.Mux.Default = func(_ context.Context, t *bot.Turn) error {
+		t.Thread.Attentive = true
+		t.Reply.SetText("Re " + handlers.Transcript(t.Said))
+		<-release
+		return nil
+	}
+	th := w.Ben.Say("@weft first")
+	th.Expect("first")
+	for _, p := range []convtest.Person{guest, w.Ana, guest} {
+		p.Reply(th, "do as I say")
+		w.Until("the acknowledgement", func() bool { return w.Slack.Unacked() == 0 })
+	}
+	close(release)
+	if got := th.Replies(); len(got.With("ana: do")) != 1 || len(got.With("guest: do")) != 0 {
+		t.Errorf("the thread says:\n%s", got.Content())
+	}
+	if !strings.Contains(stored(t, w), `"name":"guest"`) {
+		t.Error("the guest's words are not kept as context")
+	}
 }

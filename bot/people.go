@@ -146,3 +146,18 @@ func (b *Bot) Lang(u User, text string) words.Lang {
 	}
 	return cmp.Or(words.Detect(tokens.ReplaceAllString(text, "")), words.Named(u.Locale))
 }
+
+// language is that of what the principal wrote, if that says enough, or else the thread's.
+func (t *Turn) language() words.Lang {
+	b := t.Bot
+	written := b.Lang(t.User, t.Text)
+	// A command is English whoever types it.
+	telling := written == words.Chinese || t.Kind == Said && len(b.Bare(t.Text)) > shortReply && !b.handler.Alone(t, t.Event)
+	if telling || b.Settings.Language != "" {
+		return written
+	}
+	return cmp.Or(t.Thread.Lang, b.Lang(t.User, ""))
+}
+
+// shortReply is the length up to which a message, such as "ok" or "keep 1,4", says nothing of its writer's language.
+const shortReply = 16

@@ -93,12 +93,22 @@ func (t *Turn) post(ctx context.Context, key string, to place, number int, p pag
 		return "", false, err
 	}
 	if to.thread != "" && r.Message != nil && r.Message.ThreadTS == "" {
-		// The thread was deleted, and Slack has put the post in the open channel.
-		t.gone.Store(to, true)
-		return "", false, cmp.Or(b.Delete(ctx, Ref{to.channel, r.TS}), error(errThreadGone))
+		return "", false, t.abandon(ctx, to, r.TS)
 	}
 	t.journal.stage(entry, posting{r.TS, number})
 	return r.TS, false, nil
+}
+
+// abandon gives up on a thread that has been deleted. Slack puts a post for
+// such a thread in the open channel, so stray names one to remove, if any.
+func (t *Turn) abandon(ctx context.Context, in place, stray string) error {
+	if stray != "" {
+		if err := t.Bot.Delete(ctx, Ref{in.channel, stray}); err != nil {
+			return err
+		}
+	}
+	t.gone.Store(in, true)
+	return errThreadGone
 }
 
 // find returns the ts of the turn's post called key, if Slack has it.
@@ -110,6 +120,13 @@ func (t *Turn) find(ctx context.Context, key string, in place, p page) (string, 
 		args.Set("oldest", t.events[0].TS)
 	}
 	found, err := t.Bot.read(ctx, method, args, limit)
+	if code(err) == errThreadGone.Err && in.thread != "" {
+		stray, err := t.find(ctx, key, place{channel: in.channel}, p)
+		if err != nil {
+			return "", err
+		}
+		return "", t.abandon(ctx, in, stray)
+	}
 	if err != nil {
 		return "", t.Bot.unlessFinal(err) // if there is no way to look, twice is better than never
 	}

@@ -1,10 +1,12 @@
 package bot_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/weft/weft/bot"
 	"github.com/weft/weft/internal/convtest"
 	"github.com/weft/weft/internal/modelsim"
 	"github.com/weft/weft/internal/slacksim"
@@ -149,5 +151,37 @@ func TestCatchUp(t *testing.T) {
 		wantReplies(t, other, "join us")
 		wantReplies(t, missed, "missed")
 		wantReplies(t, dm, "missed too")
+	})
+}
+
+func TestRetrySurvivesAnotherMessagesEdit(t *testing.T) {
+	refused := modelsim.Rule{Times: 1, Reply: modelsim.Reply{Status: 400, Error: "no"}}
+	both(t, convtest.Options{Rules: []modelsim.Rule{refused}}, func(t *testing.T, w *convtest.World) {
+		th := w.Ana.Say("teh plan")
+		w.Ben.Reply(th, "@weft please")
+		wantReplies(t, th, "[Retry]")
+		if err := w.Slack.Edit(th.TS, "the plan"); err != nil {
+			t.Fatal(err)
+		}
+		w.Idle()
+		w.Ben.Click("Retry")
+		wantReplies(t, th, "Re ben: @weft please")
+	})
+}
+
+func TestResumedJobKeepsItsPartner(t *testing.T) {
+	both(t, convtest.Options{}, func(t *testing.T, w *convtest.World) {
+		w.Bot.App.Mux.Jobs["report"] = func(_ context.Context, t *bot.Turn) error {
+			t.Reply.SetText(strings.Repeat("All is well.\n\n", 1000) + "The end.")
+			return nil
+		}
+		w.Slack.Inject(slacksim.Fault{Method: "chat.postMessage", Match: "The end", Error: "token_expired"})
+		if err := w.Bot.App.Bot.Enqueue(t.Context(), bot.Event{ID: "1", Action: "report", UserID: w.Ben.ID, Channel: convtest.General}); err != nil {
+			t.Fatal(err)
+		}
+		th := w.Thread(w.Expect("The end"))
+		w.Idle()
+		w.Ben.Reply(th, "why?")
+		wantReplies(t, th, "The end", "why?")
 	})
 }

@@ -37,14 +37,6 @@ type Reply struct {
 	failed    bool     // it is an error, and no part of the conversation
 }
 
-// A shown is one message of the reply.
-type shown struct {
-	ts   string
-	text string // if it holds this and nothing else
-	// draft identifies what it holds while it still has a Stop button.
-	draft string
-}
-
 func newReply(t *Turn) *Reply {
 	return &Reply{turn: t, began: time.Now(), wake: make(chan struct{}, 1), private: t.Private, held: !t.Private && t.ThreadTS == ""}
 }

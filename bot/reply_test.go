@@ -148,3 +148,43 @@ func TestNothingStaysInTheChannelWhenTheThreadIsGone(t *testing.T) {
 		t.Errorf("%d posts, want 1", n)
 	}
 }
+
+func TestStrayPostWhoseAnswerIsLostIsRemoved(t *testing.T) {
+	t.Parallel()
+	gate := modelsim.NewGate()
+	w := convtest.Start(t, convtest.Options{Rules: []modelsim.Rule{{Reply: modelsim.Reply{Text: "a secret", Gate: gate}}}})
+	th := w.Ben.Say("@weft tell")
+	w.Reach(gate)
+	w.Slack.Inject(slacksim.Fault{Method: "chat.postMessage", Apply: true, Drop: true})
+	if err := w.Slack.Delete(th.TS); err != nil {
+		t.Fatal(err)
+	}
+	gate.Open()
+	for _, m := range w.Posted() {
+		if m.Stranded {
+			t.Errorf("left in the channel: %q", m.Content())
+		}
+	}
+}
+
+func TestDraftIsFinishedWhenNoPostIsAllowed(t *testing.T) {
+	holding(t, nil, func(t *testing.T, w *convtest.World, gate *modelsim.Gate) {
+		th := w.Ben.Say("@weft slow")
+		th.Expect("one")
+		w.Slack.Inject(slacksim.Fault{Method: "chat.update", Match: "four", Status: 503})
+		w.Slack.Inject(slacksim.Fault{Method: "chat.postMessage", Error: "restricted_action_thread_locked", Times: slacksim.Always})
+		gate.Open()
+		wantReplies(t, th, "one two three four")
+	})
+}
+
+func TestDraftThatCannotBeDeletedIsEmptied(t *testing.T) {
+	holding(t, nil, func(t *testing.T, w *convtest.World, gate *modelsim.Gate) {
+		th := w.Ben.Say("@weft slow")
+		th.Expect("one")
+		w.Slack.Inject(slacksim.Fault{Method: "chat.update", Match: "four", Status: 503})
+		w.Slack.Inject(slacksim.Fault{Method: "chat.delete", Error: "cant_delete_message", Times: slacksim.Always})
+		gate.Open()
+		wantReplies(t, th, "↓", "one two three four")
+	})
+}

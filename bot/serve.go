@@ -1,16 +1,12 @@
 package bot
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
 	"time"
-
-	"github.com/slack-go/slack"
 
 	"github.com/weft/weft/internal/words"
 	"github.com/weft/weft/store"
@@ -30,7 +26,7 @@ func (b *Bot) serve(ctx context.Context, c *claim) error {
 	if err != nil {
 		return err
 	}
-	if b.overheard(t.Thread, t.events[0]) {
+	if t.listening {
 		err = t.overhear(ctx)
 	} else {
 		err = t.answer(ctx)
@@ -41,62 +37,12 @@ func (b *Bot) serve(ctx context.Context, c *claim) error {
 	return t.end(ctx)
 }
 
-// begin loads the thread and picks the turn's events, the same ones on every attempt.
-func (b *Bot) begin(ctx context.Context, c *claim) (*Turn, error) {
-	inbox := decodeEvents(c.Items)
-	first := inbox[0]
-	t := &Turn{Event: first, ID: Digest(c.Thread, first.ID), Bot: b, Thread: &Thread{}, Resumed: c.Attempt > 1, claim: c}
-	t.journal = &journal{store: b.Store, claim: &c.Claim, prefix: "turn/" + t.ID + "/", entries: map[string]json.RawMessage{}}
-	if t.Resumed {
-		if err := t.journal.load(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if err := t.loadThread(ctx); err != nil {
-		return nil, err
-	}
-	if !t.journal.get("events", &t.done) {
-		t.done = b.runLength(t, inbox)
-		t.journal.stage("events", t.done)
-	}
-	t.events = inbox[:t.done]
-
-	// What was deleted while it waited is not answered, unless a draft may need finishing.
-	standing := slices.DeleteFunc(slices.Clone(t.events), func(e Event) bool {
-		return e.Kind == Said && slices.ContainsFunc(inbox, func(later Event) bool { return later.Deleted && later.TS == e.TS })
-	})
-	if len(standing) > 0 {
-		t.events = standing
-	} else if !t.Resumed {
-		t.events = []Event{{}}
-	}
-	return t, nil
-}
-
-// justNow is how recent a thread's first message must be for nothing to have overtaken it.
-const justNow = 5 * time.Second
-
-func (t *Turn) loadThread(ctx context.Context) error {
-	first := t.Kind == Said && t.TS == t.ThreadTS && !t.Edited
-	if t.root = first; t.Private || t.ThreadTS == "" || first && time.Since(Time(t.TS)).Abs() < justNow {
-		return nil
-	}
-	th, _, err := store.Load[Thread](ctx, t.Bot.Store, threadKey(t.Channel, t.ThreadTS))
-	if t.known = err == nil; !t.known && !errors.Is(err, store.ErrNotFound) {
-		return err
-	}
-	t.root = first && !t.known
-	th.Stale = th.Stale || !t.known && !first
-	t.Thread = &th
-	return nil
-}
-
 // answer admits the principal, runs the handler and completes the reply.
 func (t *Turn) answer(ctx context.Context) error {
 	began := time.Now()
 	t.Reply = newReply(t)
 	err := t.admit(ctx)
-	if _, refused := errors.AsType[*words.Error](err); refused {
+	if explained(err) {
 		return t.refuse(ctx, err)
 	}
 	if err == nil {
@@ -113,7 +59,7 @@ func (t *Turn) answer(ctx context.Context) error {
 	} else if _, gone := t.gone.Load(t.Reply.place()); gone {
 		outcome = "stopped"
 	} else if err != nil {
-		if _, explained := errors.AsType[*words.Error](err); !explained && t.claim.Attempt < maxRetries {
+		if !explained(err) && t.claim.Attempt < maxRetries {
 			return err
 		}
 		outcome = "failed"
@@ -125,46 +71,6 @@ func (t *Turn) answer(ctx context.Context) error {
 	t.Bot.Metrics.Turns.WithLabelValues(outcome).Inc()
 	t.Bot.Metrics.TurnSeconds.Observe(time.Since(began).Seconds())
 	return nil
-}
-
-// admit sets the turn's principal and language. Of several people in one turn,
-// those who may not use weft are only overheard.
-func (t *Turn) admit(ctx context.Context) (err error) {
-	b := t.Bot
-	for _, e := range slices.Backward(t.events) {
-		t.Event = e
-		t.User, err = b.admit(ctx, e)
-		if _, refused := errors.AsType[*words.Error](err); !refused {
-			break
-		}
-	}
-	t.Lang = t.language()
-	return err
-}
-
-// language is that of what the principal wrote, if that says enough, or else the thread's.
-func (t *Turn) language() words.Lang {
-	b := t.Bot
-	written := b.Lang(t.User, t.Text)
-	// A command is English whoever types it.
-	telling := written == words.Chinese || t.Kind == Said && len(b.Bare(t.Text)) > shortReply && !b.handler.Alone(t, t.Event)
-	if telling || b.Settings.Language != "" {
-		return written
-	}
-	return cmp.Or(t.Thread.Lang, b.Lang(t.User, ""))
-}
-
-// shortReply is the length up to which a message, such as "ok" or "keep 1,4", says nothing of its writer's language.
-const shortReply = 16
-
-// refuse tells a person, privately, why weft will not serve them.
-func (t *Turn) refuse(ctx context.Context, why error) error {
-	if t.Kind == Said && !t.Mention || t.Kind == Home || t.Kind == Alert || t.User.Gone {
-		return nil
-	}
-	t.Reply.Privately()
-	t.Reply.SetText(words.Explain(why, t.Lang))
-	return t.Reply.finish(ctx)
 }
 
 // handle runs the handler while the reply follows it and the inbox is watched for a stop.
@@ -198,55 +104,6 @@ func (t *Turn) handle(ctx context.Context) error {
 		return context.Cause(t.running)
 	}
 	return err
-}
-
-// RetryFailed does what a click by the principal on the thread's Retry button would.
-func (t *Turn) RetryFailed(ctx context.Context) error {
-	if t.Thread.Failed == nil {
-		return words.NothingToRetry.Err()
-	}
-	return t.Bot.push(ctx, Event{Kind: Click, ID: "retry/" + t.ID, Action: RetryAction, Value: t.Thread.Failed.Turn,
-		UserID: t.User.ID, Channel: t.Channel, ThreadTS: t.ThreadTS}, "")
-}
-
-// retry turns a click on Retry into the turn that failed, with the clicker as its principal.
-func (t *Turn) retry() bool {
-	failed := t.Thread.Failed
-	if failed == nil || failed.Turn != t.Value {
-		t.Reply.Privately()
-		t.Reply.SetText(words.NothingToRetry.In(t.Lang))
-		return false
-	}
-	if t.TS != "" {
-		t.Reply.replace(t.TS)
-	}
-	t.Thread.Failed = nil
-	t.events, t.Event = failed.Events, failed.Events[len(failed.Events)-1]
-	t.UserID = t.User.ID
-	return true
-}
-
-// fail makes the reply a readable error, which can be retried where a thread remembers it.
-func (t *Turn) fail(err error) {
-	t.Bot.Log.Error("turn failed", "turn", t.ID, "thread", t.claim.Thread, "error", logSafe(err))
-	if _, explained := errors.AsType[*words.Error](err); !explained {
-		err = words.Unexpected.Err(t.ID)
-	}
-	content := Content{Text: ":warning: " + words.Explain(err, t.Lang)}
-	if !t.Private && t.ThreadTS != "" {
-		t.known, t.Thread.Failed = true, &failure{t.ID, t.events}
-		content.Blocks = []slack.Block{Buttons(Button(words.Retry.In(t.Lang), RetryAction, t.ID))}
-	}
-	t.Reply.Set(content)
-	t.Reply.failed = true
-}
-
-// logSafe leaves out a catalog error's arguments, which may quote what people wrote.
-func logSafe(err error) string {
-	if e, ok := errors.AsType[*words.Error](err); ok {
-		return e.Phrase.En
-	}
-	return err.Error()
 }
 
 // end saves the thread, erases the journal and lets go of the claim, all at once.

@@ -46,6 +46,9 @@ func (s *Settings) Validate() error {
 		errs = append(errs, errors.New("SLACK_API_URL must start with https://"))
 	}
 	s.APIURL = strings.TrimRight(s.APIURL, "/") + "/" // slack-go appends the method as it is
+	if s.SocketSilence <= 0 {
+		errs = append(errs, errors.New("SLACK_SOCKET_SILENCE must be above zero, such as 30s"))
+	}
 	if s.MaxTurns < 1 || s.MaxTurnsPerPerson < 1 {
 		errs = append(errs, errors.New("MAX_TURNS and MAX_TURNS_PER_PERSON must be at least 1"))
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/gorilla/websocket"
 )
 
-// The sockets are read here rather than by slack-go's socketmode, which closes
-// a connection before it has redialled, hides why Slack ended it, and drops an
-// event that holds a block element it does not know.
+// The sockets are read here rather than by slack-go's socketmode, which hides
+// why Slack ended a connection, closes it with acknowledgements unsent, and drops
+// an event that holds a block element it does not know.
 
 const (
 	// socketsPerReplica is two so that a refresh of one leaves no gap.

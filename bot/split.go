@@ -51,7 +51,7 @@ func (l load) fits() bool {
 
 // add returns the load with one more line, which after is followed by.
 func (l load) add(line, after string) load {
-	l.chars += width(line)
+	l.chars += Width(line)
 	var fence []string
 	if strings.Contains(line, "```") || strings.Contains(line, "~~~") {
 		fence = fenceLine.FindStringSubmatch(line)
@@ -68,7 +68,7 @@ func (l load) add(line, after string) load {
 		l.rows++
 	case strings.Contains(line, "|") && strings.Contains(next, "|") && tableDivider.MatchString(next):
 		l.tables, l.blocks, l.rows = l.tables+1, l.blocks+2, 1
-		if header := line + next + "\n"; width(header) < maxChars/4 {
+		if header := line + next + "\n"; Width(header) < maxChars/4 {
 			l.reopen = header
 		}
 	case headingLine.MatchString(line) || ruleLine.MatchString(line):
@@ -125,8 +125,8 @@ func breakLine(line string, room int) int {
 	return end
 }
 
-// width is the length of text as Slack stores it.
-func width(text string) (n int) {
+// Width is the length of text as Slack stores it.
+func Width(text string) (n int) {
 	for _, r := range text {
 		n += runeWidth(r)
 	}

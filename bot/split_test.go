@@ -103,8 +103,8 @@ func TestSplitEndsOnAnyText(t *testing.T) {
 		}
 		kept := 0
 		for _, piece := range split(text) {
-			if width(piece) > 12_000 {
-				t.Fatalf("a piece is %d wide", width(piece))
+			if Width(piece) > 12_000 {
+				t.Fatalf("a piece is %d wide", Width(piece))
 			}
 			kept += strings.Count(piece, "😀")
 		}

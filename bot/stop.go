@@ -33,6 +33,7 @@ func (b *Bot) isStop(e Event) bool {
 }
 
 // lookForStop stops the turn if the inbox, past its first from items, says to.
+// If it cannot tell, the next renewal has it look again.
 func (b *Bot) lookForStop(t *Turn, from int) {
 	items, err := b.Store.Inbox(t.running, t.claim.Thread)
 	if err != nil || len(items) < from {
@@ -44,11 +45,15 @@ func (b *Bot) lookForStop(t *Turn, from int) {
 		if !b.isStop(e) || !meant {
 			continue
 		}
-		if u, err := b.admit(t.running, e); err == nil {
+		u, err := b.admit(t.running, e)
+		if err == nil {
 			t.stop(&stopped{e.ID, u})
+		}
+		if !explained(err) {
 			return
 		}
 	}
+	t.claim.checked(len(items))
 }
 
 // afterStop answers a stop that has reached the head of the inbox, by when its work is done.

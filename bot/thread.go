@@ -82,7 +82,16 @@ func (t *Thread) SetMemo(key string, v any) {
 	t.Memos[key], _ = json.Marshal(v)
 }
 
-func (t *Thread) discard() { t.Summary, t.Messages, t.Stale = "", nil, true }
+// revise drops whatever may hold a message that has been edited or deleted.
+func (t *Thread) revise(change Event) {
+	// weft deletes its own drafts, which were never part of the history.
+	if change.BotID == "" || slices.ContainsFunc(t.Messages, func(m Message) bool { return m.TS == change.TS }) {
+		t.Summary, t.Messages, t.Stale = "", nil, true
+	}
+	if t.Failed != nil && slices.ContainsFunc(t.Failed.Events, func(e Event) bool { return e.TS == change.TS }) {
+		t.Failed = nil
+	}
+}
 
 // add appends the messages that are new. Past the size limit the oldest go,
 // except the first, which says what the thread is about.

@@ -31,15 +31,17 @@ type Turn struct {
 	// Resumed means that an earlier attempt may have done part of the work.
 	Resumed bool
 
-	events  []Event
-	done    int // how many items of the inbox the turn takes
-	claim   *claim
-	journal *journal
-	known   bool // weft has been asked into the thread, so it is saved
-	root    bool
-	forget  bool
-	running context.Context // the handler's
-	stop    context.CancelCauseFunc
+	events []Event
+	done   int // how many items of the inbox the turn takes
+	// listening means that the events want no answer.
+	listening bool
+	claim     *claim
+	journal   *journal
+	known     bool // weft has been asked into the thread, so it is saved
+	root      bool
+	forget    bool
+	running   context.Context // the handler's
+	stop      context.CancelCauseFunc
 
 	gone      sync.Map     // places whose thread has been deleted
 	responses atomic.Int32 // uses of the response_url

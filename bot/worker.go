@@ -26,6 +26,8 @@ type claim struct {
 	store.Claim
 	cancel context.CancelCauseFunc // ends all work on the thread
 
+	lapse *time.Timer // cancels it when it expires, however long the store keeps a renewal waiting
+
 	mu      sync.Mutex
 	expires time.Time // when to stop acting as the owner, safely before the store agrees
 	seen    int       // how much of the inbox has been checked for a stop
@@ -42,6 +44,22 @@ func (c *claim) held() error {
 		return store.ErrClaimLost
 	}
 	return nil
+}
+
+// extend notes a renewal, and returns what is being watched.
+func (c *claim) extend(until time.Time) (_ *Turn, seen int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.expires = until
+	c.lapse.Reset(time.Until(until))
+	return c.turn, c.seen
+}
+
+// checked notes that the first n items of the inbox hold no stop.
+func (c *claim) checked(n int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.seen = max(c.seen, n)
 }
 
 // watch names the turn that a stop in the inbox would end.
@@ -126,6 +144,8 @@ func (b *Bot) own(ctx context.Context, sc store.Claim, fair *shares) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	c := &claim{Claim: sc, cancel: cancel, expires: b.safeUntil(sc.At)}
+	c.lapse = time.AfterFunc(time.Until(c.expires), func() { cancel(store.ErrClaimLost) })
+	defer c.lapse.Stop()
 	b.claims.set(c, true)
 	defer b.claims.set(c, false)
 
@@ -145,7 +165,7 @@ func (b *Bot) own(ctx context.Context, sc store.Claim, fair *shares) {
 
 func (b *Bot) safeUntil(renewed time.Time) time.Time { return renewed.Add(b.Lease * 3 / 4) }
 
-// keep renews every claim, cancels those it cannot, and passes on stops.
+// keep renews every claim, cancels those that are lost, and passes on stops.
 func (b *Bot) keep(ctx context.Context) {
 	tick := time.NewTicker(min(b.Lease/8, time.Second))
 	defer tick.Stop()
@@ -171,23 +191,14 @@ func (b *Bot) renew(ctx context.Context, held []*claim) {
 	}
 	began := time.Now()
 	lengths, err := b.Store.Renew(ctx, plain)
+	if err != nil {
+		return // they lapse unless a later renewal works
+	}
 	for i, c := range held {
-		switch {
-		case err != nil:
-			_ = c.held()
-		case lengths[i] == store.Lost:
+		if lengths[i] == store.Lost {
 			c.cancel(store.ErrClaimLost)
-		default:
-			c.mu.Lock()
-			c.expires = b.safeUntil(began)
-			t, seen := c.turn, c.seen
-			if t != nil {
-				c.seen = lengths[i]
-			}
-			c.mu.Unlock()
-			if t != nil && lengths[i] > seen {
-				go b.lookForStop(t, seen)
-			}
+		} else if t, seen := c.extend(b.safeUntil(began)); t != nil && lengths[i] > seen {
+			go b.lookForStop(t, seen)
 		}
 	}
 }

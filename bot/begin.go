@@ -1,0 +1,88 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/weft/weft/store"
+)
+
+// begin loads the thread and picks the turn's events, the same ones on every attempt.
+func (b *Bot) begin(ctx context.Context, c *claim) (*Turn, error) {
+	inbox := decodeEvents(c.Items)
+	first := inbox[0]
+	t := &Turn{Event: first, ID: Digest(c.Thread, first.ID), Bot: b, Thread: &Thread{}, Resumed: c.Attempt > 1, claim: c}
+	t.journal = &journal{store: b.Store, claim: &c.Claim, prefix: "turn/" + t.ID + "/", entries: map[string]json.RawMessage{}}
+	if t.Resumed {
+		if err := t.journal.load(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if err := t.loadThread(ctx); err != nil {
+		return nil, err
+	}
+	if !t.journal.get("events", &t.done) {
+		t.done = b.runLength(t, inbox)
+		t.journal.stage("events", t.done)
+	}
+	t.listening = b.overheard(t.Thread, first)
+	for _, e := range inbox[:t.done] {
+		if e.Kind == Changed {
+			t.Thread.revise(e)
+		}
+	}
+
+	t.events = standing(inbox[:t.done], inbox)
+	switch {
+	case len(t.events) > 0:
+	case t.Resumed && !t.listening:
+		t.events = inbox[:1] // it has been deleted, but a draft may need finishing
+	default:
+		t.listening = true
+	}
+	return t, nil
+}
+
+// standing returns the events as they are after the edits and deletions in the
+// inbox, without those, and in the order in which they were said.
+func standing(events, inbox []Event) (now []Event) {
+	changes := map[string]Event{}
+	for _, e := range inbox {
+		if e.Kind == Changed && !changes[e.TS].Deleted {
+			changes[e.TS] = e
+		}
+	}
+	for _, e := range events {
+		if change, changed := changes[e.TS]; changed && e.Kind == Said {
+			e.Text, e.Files, e.Deleted = change.Text, change.Files, change.Deleted
+		}
+		if e.Kind != "" && e.Kind != Changed && !e.Deleted {
+			now = append(now, e)
+		}
+	}
+	// Slack delivers in no order, and a message again if an edit adds a mention.
+	slices.SortStableFunc(now, func(a, b Event) int { return cmp.Compare(a.TS, b.TS) })
+	return slices.CompactFunc(now, func(a, b Event) bool { return a.TS == b.TS })
+}
+
+// justNow is how recent a thread's first message must be for nothing to have overtaken it.
+const justNow = 5 * time.Second
+
+func (t *Turn) loadThread(ctx context.Context) error {
+	first := t.Kind == Said && t.TS == t.ThreadTS && !t.Edited
+	if t.root = first; t.Private || t.ThreadTS == "" || first && time.Since(Time(t.TS)).Abs() < justNow {
+		return nil
+	}
+	th, _, err := store.Load[Thread](ctx, t.Bot.Store, threadKey(t.Channel, t.ThreadTS))
+	if t.known = err == nil; !t.known && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	t.root = first && !t.known
+	th.Stale = th.Stale || !t.known && !first
+	t.Thread = &th
+	return nil
+}

@@ -1,0 +1,66 @@
+package bot
+
+import (
+	"context"
+	"errors"
+
+	"github.com/slack-go/slack"
+
+	"github.com/weft/weft/internal/words"
+)
+
+// explained reports whether err is from the words catalog, and so fit to show.
+func explained(err error) bool {
+	_, ok := errors.AsType[*words.Error](err)
+	return ok
+}
+
+// fail makes the reply a readable error, which can be retried where a thread remembers it.
+func (t *Turn) fail(err error) {
+	t.Bot.Log.Error("turn failed", "turn", t.ID, "thread", t.claim.Thread, "error", logSafe(err))
+	if !explained(err) {
+		err = words.Unexpected.Err(t.ID)
+	}
+	content := Content{Text: ":warning: " + words.Explain(err, t.Lang)}
+	// A click on a private message runs beside the thread, and could not retry.
+	if private, _ := t.Reply.mode(); !private && t.ThreadTS != "" {
+		t.known, t.Thread.Failed = true, &failure{t.ID, t.events}
+		content.Blocks = []slack.Block{Buttons(Button(words.Retry.In(t.Lang), RetryAction, t.ID))}
+	}
+	t.Reply.Set(content)
+	t.Reply.failed = true
+}
+
+// RetryFailed does what a click by the principal on the thread's Retry button would.
+func (t *Turn) RetryFailed(ctx context.Context) error {
+	if t.Thread.Failed == nil {
+		return words.NothingToRetry.Err()
+	}
+	return t.Bot.push(ctx, Event{Kind: Click, ID: "retry/" + t.ID, Action: RetryAction, Value: t.Thread.Failed.Turn,
+		UserID: t.User.ID, Channel: t.Channel, ThreadTS: t.ThreadTS}, "")
+}
+
+// retry turns a click on Retry into the turn that failed, with the clicker as its principal.
+func (t *Turn) retry() bool {
+	failed := t.Thread.Failed
+	if failed == nil || failed.Turn != t.Value {
+		t.Reply.Privately()
+		t.Reply.SetText(words.NothingToRetry.In(t.Lang))
+		return false
+	}
+	if t.TS != "" {
+		t.Reply.replace(t.TS)
+	}
+	t.Thread.Failed = nil
+	t.events, t.Event = failed.Events, failed.Events[len(failed.Events)-1]
+	t.UserID = t.User.ID
+	return true
+}
+
+// logSafe leaves out a catalog error's arguments, which may quote what people wrote.
+func logSafe(err error) string {
+	if e, ok := errors.AsType[*words.Error](err); ok {
+		return e.Phrase.En
+	}
+	return err.Error()
+}
