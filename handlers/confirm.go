@@ -86,7 +86,7 @@ func confirmKey(id string) string { return "confirm/" + id }
 // Confirm stores a request, shows it with its buttons and tells the approvers,
 // once per key. The turn goes on; it never waits for the answer.
 func (m *Mux) Confirm(ctx context.Context, t *bot.Turn, key string, r Request) error {
-	if n := len([]rune(r.Summary)); n > maxSummary {
+	if n := bot.Width(r.Summary); n > maxSummary {
 		return words.ConfirmTooLong.Err(n, maxSummary)
 	}
 	c := Confirmation{Request: r, ID: bot.Digest(t.ID, key), Asker: t.User.ID, Channel: t.Channel,
@@ -99,7 +99,13 @@ func (m *Mux) Confirm(ctx context.Context, t *bot.Turn, key string, r Request) e
 		return err
 	}
 	key = "confirm/" + key
-	if err := t.Commit(ctx, key, store.Put(confirmKey(c.ID), c, confirmTTL)); err != nil {
+	if t.Done(key) {
+		// What is shown must be what is stored, even if this attempt would ask for something else.
+		c, _, err = store.Load[Confirmation](ctx, m.Store, confirmKey(c.ID))
+	} else {
+		err = t.Commit(ctx, key, store.Put(confirmKey(c.ID), c, confirmTTL))
+	}
+	if err != nil {
 		return err
 	}
 
@@ -121,11 +127,14 @@ func (m *Mux) Confirm(ctx context.Context, t *bot.Turn, key string, r Request) e
 		}
 		cards = append(cards, card)
 	}
-	_, err = m.change(ctx, c.ID, func(c *Confirmation) error {
+	c, err = m.change(ctx, c.ID, func(c *Confirmation) error {
 		c.Cards = slices.DeleteFunc(slices.Clone(cards), func(r bot.Ref) bool { return r.TS == "" })
 		return nil
 	})
-	return err
+	if err != nil || c.State == Pending {
+		return err
+	}
+	return m.refresh(ctx, c.ID) // it was decided before its cards were known
 }
 
 func (m *Mux) approvers(ctx context.Context, c Confirmation) ([]string, error) {

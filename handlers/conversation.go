@@ -55,10 +55,11 @@ func (m *Mux) Conversation(ctx context.Context, t *bot.Turn) ([]agent.Message, e
 		add(agent.User, "[You started this thread.]")
 	}
 	for _, past := range t.Thread.Messages {
-		if past.Own {
-			add(agent.Assistant, past.Text)
-		} else {
+		switch {
+		case !past.Own:
 			add(agent.User, line(past))
+		case strings.TrimSpace(past.Text) != "": // providers refuse an empty message
+			add(agent.Assistant, past.Text)
 		}
 	}
 	return alternate(append(messages, request)), nil

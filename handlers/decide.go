@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/weft/weft/bot"
 	"github.com/weft/weft/internal/words"
@@ -15,6 +16,9 @@ const (
 	denyAction    = "confirm.deny"
 	carryOutJob   = "confirm.run"
 )
+
+// lastRefresh bounds the edits of a turn that has been stopped.
+const lastRefresh = 5 * time.Second
 
 // resumeNote tells an agent what came of a call that it proposed.
 const resumeNote = `[%s approved this request of yours, and weft has now run it. Do not propose it again.
@@ -129,14 +133,20 @@ func (m *Mux) carryOut(ctx context.Context, t *bot.Turn) error {
 			return err
 		}
 	}
-	if err := m.refresh(ctx, c.ID); err != nil {
-		return err
+	if err = m.refresh(ctx, c.ID); ctx.Err() != nil {
+		// A turn that is stopped is not resumed, so this is the cards' last chance.
+		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastRefresh)
+		defer cancel()
+		err = errors.Join(ctx.Err(), m.refresh(last, c.ID))
 	}
 
 	// An unknown outcome is never left to a model, which might try again.
 	if !action.Resume || c.State == Unknown || c.Thread == "" {
 		t.Reply.SetText(c.Result)
-		return nil
+		return err
+	}
+	if err != nil {
+		return err
 	}
 	t.Said = []bot.Message{{Text: fmt.Sprintf(resumeNote, m.Bot.Name(ctx, c.By), c.Summary, c.State, c.Result)}}
 	return m.Answer(ctx, t)

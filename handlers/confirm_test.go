@@ -1,0 +1,91 @@
+package handlers_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/internal/convtest"
+	"github.com/weft/weft/internal/slacksim"
+)
+
+type action = func(context.Context, *bot.Turn, handlers.Confirmation) (string, error)
+
+func report(_ context.Context, _ *bot.Turn, c handlers.Confirmation) (string, error) {
+	return "ran " + c.Summary, nil
+}
+
+// asking starts a world in which "@weft ask" requests approval of what summary returns.
+func asking(t *testing.T, run action, summary func() string) *convtest.World {
+	t.Parallel()
+	w := convtest.Start(t, brain)
+	m := w.Bot.App.Mux
+	m.Confirmed["test"] = handlers.Action{Run: run}
+	m.Command(handlers.Command{Name: "ask", Run: func(ctx context.Context, c *handlers.Call) error {
+		return m.Confirm(ctx, c.Turn, "it", handlers.Request{Kind: "test", Summary: summary()})
+	}})
+	return w
+}
+
+func TestResumedTurnShowsTheStoredRequest(t *testing.T) {
+	var version atomic.Int32
+	w := asking(t, report, func() string { return fmt.Sprint("version ", version.Add(1)) })
+	w.Slack.Inject(slacksim.Fault{Method: "chat.postMessage", Error: "token_expired"})
+	th := w.Ben.Say("@weft ask")
+	shown, _, _ := strings.Cut(th.Expect("[Approve]").Content(), "\n")
+	w.Idle()
+	w.Ana.Click("Approve")
+	if got := th.Expect("ran ").Content(); got != "ran "+shown {
+		t.Errorf("%s was shown, and it %s", shown, got)
+	}
+}
+
+func TestDenialWhileApproversAreBeingTold(t *testing.T) {
+	w := asking(t, report, func() string { return "it" })
+	denied := make(chan struct{})
+	w.Slack.Inject(slacksim.Fault{Method: "conversations.open", Hook: func() { <-denied }})
+	w.Ben.Say("@weft ask")
+	w.Ben.Click("Deny")
+	w.Until("the click's turn to end", func() bool { n, _ := w.Store.Backlog(t.Context()); return n == 1 })
+	close(denied)
+	if cards := w.Posted(); len(cards) != 2 || len(cards.With("Denied")) != 2 {
+		t.Errorf("want two cards that say so, got:\n%s", cards.Content())
+	}
+}
+
+func TestStoppedRequestHasAnUnknownOutcome(t *testing.T) {
+	w := asking(t, func(ctx context.Context, t *bot.Turn, _ handlers.Confirmation) (string, error) {
+		t.Reply.SetStatus("running")
+		<-ctx.Done()
+		return "", ctx.Err()
+	}, func() string { return "it" })
+	th := w.Ben.Say("@weft ask")
+	w.Idle()
+	w.Ana.Click("Approve")
+	w.Ana.Click("Stop")
+	if got := th.Replies(); len(got.With("outcome unknown")) != 1 || len(got.With("check whether it took effect", "Stopped by ana")) != 1 {
+		t.Errorf("the thread says:\n%s", got.Content())
+	}
+}
+
+func TestRequestMustFitOneMessage(t *testing.T) {
+	w := asking(t, report, func() string { return bot.Code(strings.Repeat("a && b > c\n", 500)) })
+	if got := w.Ben.Say("@weft ask").Replies(); len(got) != 1 || len(got.With("too long")) != 1 {
+		t.Errorf("%d replies, want one refusal", len(got))
+	}
+}
+
+func TestPrivateFailureOffersNoDeadButton(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, brain)
+	w.Bot.App.Mux.Command(handlers.Command{Name: "break", Private: true, Run: func(context.Context, *handlers.Call) error { return errors.New("broken") }})
+	w.Ben.Say("@weft break")
+	if got := w.Ben.Told("Something went wrong").Content(); strings.Contains(got, "[Retry]") {
+		t.Errorf("a click on a private message cannot reach the thread: %s", got)
+	}
+}
