@@ -99,12 +99,9 @@ func (s *session) nextSteps() (buttons []*slack.ButtonBlockElement) {
 	return buttons
 }
 
-// A menu keeps showing its last choice, which then cannot be picked again. So the
-// job after a choice is told menuUsed, and gives the block a new id, which clears it.
-const (
-	menusBlock = "menus/"
-	menuUsed   = "menu"
-)
+// menusBlock starts the id of the card's menus. A menu keeps showing its last
+// choice, which then cannot be picked again, until its block gets a new id.
+const menusBlock = "menus/"
 
 func (s *session) menus(used string) slack.Block {
 	var sections, formats []*slack.OptionBlockObject

@@ -16,7 +16,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/weft/weft/bot"
 	"github.com/weft/weft/handlers"
@@ -62,10 +61,7 @@ func Add(m *handlers.Mux, opt Options) {
 	m.Jobs[fillJob] = c.inThread((*session).fill)
 	m.Jobs[readersJob] = c.inThread((*session).testReaders)
 	m.Jobs[editedJob] = c.inThread((*session).edited)
-	m.Jobs[syncJob] = c.inThread(func(s *session, ctx context.Context) error {
-		s.turn.Reply.Hold()
-		return s.sync(ctx)
-	})
+	m.Jobs[syncJob] = c.inThread((*session).catchUp)
 	m.Forms[editorForm] = c.saveEditor
 	m.Confirmed[discardKind] = handlers.Action{Run: c.discardNow}
 	m.Routes = append(m.Routes, c.route)
@@ -157,11 +153,7 @@ func (s *session) run(ctx context.Context, work func(*session, context.Context) 
 	if s.drawn {
 		return err
 	}
-	value := ""
-	if strings.HasPrefix(s.turn.BlockID, menusBlock) {
-		value = menuUsed
-	}
-	if queueErr := s.later(context.WithoutCancel(ctx), syncJob, value); queueErr != nil {
+	if queueErr := s.later(context.WithoutCancel(ctx), syncJob, s.told().String()); queueErr != nil {
 		return queueErr
 	}
 	return err

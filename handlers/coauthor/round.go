@@ -30,6 +30,7 @@ func (s *session) converse(ctx context.Context) error {
 	if len(t.Said) == 1 && t.Said[0].TS == "" { // the result of a call that someone approved
 		return s.round(ctx, t.Said[0].Text)
 	}
+	slices.SortFunc(t.Said, func(a, b bot.Message) int { return strings.Compare(a.TS, b.TS) }) // Slack may deliver a burst out of order
 	if !s.Settings.AIGuidance {
 		if t.Mention {
 			s.say(words.DocByHand)
@@ -218,7 +219,11 @@ func (s *session) endRound(ctx context.Context, blocks []slack.Block) error {
 		s.say(words.DocMovedOn, s.doc.Stage.Phrase())
 		blocks = append(blocks, bot.Buttons(s.button(words.DocSuggest, pointsClick, nil), s.button(words.DocFill, fillClick, nil)))
 	}
-	t.Reply.SetBlocks(blocks...)
+	reply := bot.Content{Text: t.Reply.Text(), Blocks: blocks}
+	if reply.Text == "" {
+		reply.Summary = words.DocPointsSummary.In(t.Lang)
+	}
+	t.Reply.Set(reply)
 	return err
 }
 

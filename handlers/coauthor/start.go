@@ -146,7 +146,7 @@ func (c *coauthor) newThread(ctx context.Context, t *bot.Turn, d *document.Docum
 
 // open shows a new document's card, and begins the first round.
 func (s *session) open(ctx context.Context) error {
-	if err := s.sync(ctx); err != nil {
+	if err := s.sync(ctx, s.told()); err != nil {
 		return err
 	}
 	switch {

@@ -59,23 +59,55 @@ func (s *session) redraw(ctx context.Context, draw func(*view) error) error {
 	return errors.Join(err, store.Apply(ctx, s.mux.Store, store.Put(viewKey(s.doc.ID()), v, 0)))
 }
 
-// sync makes the preview and the card show the document as it is now. It calls
-// Slack only for what has changed, and once for each whatever the length.
-func (s *session) sync(ctx context.Context) error {
-	if slices.ContainsFunc(s.doc.Lists, func(l *document.List) bool { return l.Unseen }) {
-		err := s.update(ctx, func(d *document.Document) error {
+// A told is what a turn has put before people. It rides on the job that the turn
+// enqueues last, so whatever is ahead of that job in the inbox was typed without
+// knowledge of it: "keep 3" for an earlier list, "approve" for an earlier text.
+type told struct {
+	Rev   int      `json:"rev"`
+	Lists []string `json:"lists,omitempty"`
+	Menu  bool     `json:"menu,omitempty"` // one of the card's was used
+}
+
+func (t told) String() string {
+	data, _ := json.Marshal(t)
+	return string(data)
+}
+
+func (s *session) told() told {
+	t := told{Rev: s.doc.Rev, Menu: strings.HasPrefix(s.turn.BlockID, menusBlock)}
+	for _, l := range s.doc.Lists {
+		if l.Unseen {
+			t.Lists = append(t.Lists, l.Key)
+		}
+	}
+	return t
+}
+
+// catchUp is the job that follows a turn.
+func (s *session) catchUp(ctx context.Context) error {
+	s.turn.Reply.Hold()
+	var seen told
+	err := json.Unmarshal([]byte(s.turn.Value), &seen)
+	if err == nil && seen.Lists != nil {
+		err = s.update(ctx, func(d *document.Document) error {
 			for _, l := range d.Lists {
-				l.Unseen = false
+				l.Unseen = l.Unseen && !slices.Contains(seen.Lists, l.Key)
 			}
 			return nil
 		})
-		if err != nil {
-			return err
-		}
 	}
+	if err != nil {
+		return err
+	}
+	return s.sync(ctx, seen)
+}
+
+// sync makes the preview and the card show the document as it is now. It calls
+// Slack only for what has changed, and once for each whatever the length.
+func (s *session) sync(ctx context.Context, seen told) error {
 	return s.redraw(ctx, func(v *view) error {
-		v.Rev = s.doc.Rev
-		if s.turn.Value == menuUsed {
+		v.Rev = max(v.Rev, seen.Rev)
+		if seen.Menu {
 			v.Menus = s.turn.ID
 		}
 		if s.Settings.LivePreview && s.doc.Rev > 0 {

@@ -95,9 +95,10 @@ var (
 	DocPointsFor = Phrase{
 		"*Points for “%s”*\nTick some, or type `keep %d,%d,%d`, `drop %d` or `combine %d and %d`.",
 		"*“%s”的候选要点*\n请勾选，或输入 `保留 %d、%d、%d`、`删除 %d`、`合并 %d 和 %d`。"}
-	DocTickSome = Phrase{"Tick at least one point first.", "请先至少勾选一条要点。"}
-	DocKept     = Phrase{"%s kept %s for **%s**.", "%[1]s 为 **%[3]s** 保留了 %[2]s。"}
-	DocOverdue  = Phrase{
+	DocPointsSummary = Phrase{"Here are points to choose from.", "请从这些要点中选择。"}
+	DocTickSome      = Phrase{"Tick at least one point first.", "请先至少勾选一条要点。"}
+	DocKept          = Phrase{"%s kept %s for **%s**.", "%[1]s 为 **%[3]s** 保留了 %[2]s。"}
+	DocOverdue       = Phrase{
 		":hourglass: By the plan it is time for **%s**, but we still need: %s.",
 		":hourglass: 按计划该进入 **%s** 了，但还缺少：%s。"}
 	DocMovedOn      = Phrase{":arrow_right: This stage's work is done, so on to **%s**.", ":arrow_right: 这一阶段已完成，进入 **%s**。"}
