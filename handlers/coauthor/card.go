@@ -49,7 +49,10 @@ func (s *session) card(v view) bot.Content {
 	for _, dispute := range d.Disputes[:min(len(d.Disputes), linesPerBlock)] {
 		blocks = append(blocks, bot.Note(words.DocUndecided.In(lang, bot.Escape(dispute.Topic))))
 	}
-	blocks = append(blocks, bot.Buttons(s.nextSteps()...), s.menus(v.Menus), bot.Note(words.DocCardHint.In(lang)))
+	blocks = append(blocks, bot.Buttons(s.nextSteps()...), s.menus(v.Menus))
+	if d.Stage != document.Done {
+		blocks = append(blocks, bot.Note(words.DocCardHint.In(lang)))
+	}
 	return bot.Content{Summary: d.Title, Blocks: blocks}
 }
 

@@ -66,7 +66,7 @@ func Add(m *handlers.Mux, opt Options) {
 	m.Confirmed[discardKind] = handlers.Action{Run: c.discardNow}
 	m.Routes = append(m.Routes, c.route)
 	m.Tools = append(m.Tools, c.startTool)
-	m.HomeSections = append(m.HomeSections, c.home)
+	m.HomeSections = append(m.HomeSections, c.drafts)
 	m.Erasers = append(m.Erasers, c.forget)
 }
 

@@ -218,6 +218,7 @@ func TestADiscussionBecomesADocumentInALinkedThread(t *testing.T) {
 		modelsim.Rule{Tool: "start_document", Reply: modelsim.Use("start_document", args{"title": "Checkout outage", "template": "postmortem"})})})
 	incident := w.Ben.Say("Checkout is down since 14:02.")
 	w.Chen.Reply(incident, "Rolled back; it was the cache.")
+	blame := w.Chen.Reply(incident, "It was Kim's fault.")
 	w.Ana.Reply(incident, "@weft turn this incident into a postmortem")
 	m := team{w, t, w.Thread(w.Expect("Checkout outage", "ana started this document", "this discussion"))}
 	m.card("3. Timeline")
@@ -225,8 +226,11 @@ func TestADiscussionBecomesADocumentInALinkedThread(t *testing.T) {
 	if replies := incident.Replies(); len(replies) != 1 || !strings.Contains(replies.Content(), "a thread of its own") {
 		t.Errorf("the discussion got %s", replies.Content())
 	}
+	if err := w.Slack.Delete(blame); err != nil {
+		t.Fatal(err)
+	}
 	m.say(w.Ben, "It lasted 20 minutes.", "Noted.")
-	has(t, m.lastPrompt(), "it was the cache")
+	has(t, m.lastPrompt(), "it was the cache", "!Kim")
 	w.Ana.Reply(incident, "@weft forget")
 	m.say(w.Ben, "Anything else?")
 	has(t, m.lastPrompt(), "20 minutes", "!it was the cache")
@@ -311,7 +315,7 @@ func pages(t testing.TB, n int) (m team, round func(), spent func() (output, sla
 	}
 	rounds, output := 0, make(chan int, 1)
 	output <- 0
-	m = draft(t, convtest.Options{Env: map[string]string{"DOC_MAX_ROUNDS": "100000", "USER_TURNS_PER_HOUR": "0"}, Rules: []modelsim.Rule{{
+	m = draft(t, convtest.Options{Env: map[string]string{"DOC_MAX_ROUNDS": "100000", "DAILY_TOKENS_PER_PERSON": "0", "DAILY_TOKENS": "0"}, Rules: []modelsim.Rule{{
 		Tool: "propose_points", Func: func(r modelsim.Request) modelsim.Reply {
 			reply, sum := modelsim.Say("Done."), <-output
 			if _, version, asked := strings.Cut(r.Last().Text[max(len(r.Last().Text)-20, 0):], "Revise "); asked {
@@ -362,4 +366,53 @@ func BenchmarkRound(b *testing.B) {
 			b.ReportMetric(float64(callsAfter-slackCalls)/float64(b.N), "slack-calls/op")
 		})
 	}
+}
+
+func TestASmallWindowNeverCostsText(t *testing.T) {
+	t.Parallel()
+	body := strings.Repeat("A line that the model is not shown.\n", 1500) + "The last line."
+	m := draft(t, convtest.Options{Env: map[string]string{"MODEL_CONTEXT_TOKENS": "16000"}, Rules: []modelsim.Rule{
+		on("shorten", write("Body", "All new.")), on("budget?", modelsim.Use("search_remarks", args{"query": "budget"})),
+	}}, "draft Long", markdown("## Body\n"+body+"\n## Note\nShort."))
+	has(t, m.lastPrompt(), "Call read_section", "Short.")
+	m.say(m.Ben, "shorten it")
+	has(t, m.doc().Sections[0].Text, body, "All new.")
+	m.say(m.Ben, "reader test", "too long for the model")
+
+	m.say(m.Ben, "The budget is 40k.")
+	for range 7 {
+		m.say(m.Chen, strings.Repeat("Much detail. ", 800))
+	}
+	m.say(m.Ana, "What was the budget?")
+	has(t, m.lastPrompt(), "ben: The budget is 40k.")
+}
+
+func TestDraftingEverythingRunsInParallelAndSurvivesAFailure(t *testing.T) {
+	t.Parallel()
+	first, second := modelsim.NewGate(), modelsim.NewGate()
+	held := func(title string, gate *modelsim.Gate) modelsim.Rule {
+		reply := write(title, "Written.")
+		reply.Text, reply.Gate = "Writing.", gate
+		return modelsim.Rule{Last: "section \"" + title + "\" now", Reply: reply}
+	}
+	m := draft(t, convtest.Options{Rules: []modelsim.Rule{held("Context", first), held("Consequences", second),
+		{Last: `section "Options" now`, Times: 1, Reply: modelsim.Say("I would rather not.")}}}, "draft adr Queue")
+	m.Ben.Click("Draft everything now")
+	m.Reach(first)
+	m.Reach(second)
+	first.Open()
+	second.Open()
+	has(t, m.thread.Replies().Content(), "drafted 3 of 4", "could not draft 2. Options")
+	m.say(m.Ben, "draft all", "drafted 1 of 1")
+	m.card("*Refinement*", "75% complete")
+}
+
+func TestAFileSharedInTheThreadIsShownOnce(t *testing.T) {
+	t.Parallel()
+	m := plan(t)
+	m.Ben.Reply(m.thread, "The numbers.", slacksim.File{Name: "load.txt", Data: []byte("peak 900 rps")})
+	m.Idle()
+	has(t, m.lastPrompt(), "peak 900 rps")
+	m.say(m.Ben, "Go on.")
+	has(t, m.lastPrompt(), "load.txt", "!peak 900 rps")
 }

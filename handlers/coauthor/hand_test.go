@@ -82,12 +82,16 @@ func TestASignOffLapsesWithADiff(t *testing.T) {
 
 	m.Ben.ClickOn(m.Expect("your sign-off has lapsed"), "Sign off")
 	m.card("1. Goal* · agreed · signed off by ben")
-	first := m.card()
-	m.say(m.Ana, "status", "Since ana last spoke", "weft changed", "ben signed off")
+	m.say(m.Ana, "review 1 @chen")
+	m.card("1. Goal* · drafted · signed off by ben · awaits chen")
+	m.say(m.Ana, "review 1 nobody", "no longer waits")
+	m.say(m.Ben, "approve risks")
+	first := m.card("100% complete")
+	m.say(m.Chen, "status", "Since chen last spoke", "ben signed off **1. Goal**", "ben signed off **2. Risks**")
 	if m.card().TS == first.TS {
 		t.Error("the card stayed where it was")
 	}
-	m.say(m.Ana, "status", "Nothing has changed")
+	m.say(m.Chen, "status", "Nothing has changed")
 }
 
 func TestWithTheModelDown(t *testing.T) {

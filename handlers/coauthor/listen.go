@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/weft/weft/bot"
+	"github.com/weft/weft/handlers"
 	"github.com/weft/weft/internal/agent"
 	"github.com/weft/weft/internal/document"
 )
@@ -17,7 +18,7 @@ const ownRemarkTokens = 600
 func remark(m bot.Message) document.Remark {
 	r := document.Remark{ID: m.TS, By: document.Person{ID: m.UserID, Name: m.Name}, Text: m.Text}
 	for _, f := range m.Files {
-		r.Text += fmt.Sprintf("\n[shared the file %q]", f.Name)
+		r.Text += fmt.Sprintf("\n[shared the file %q, id %s]", f.Name, f.ID)
 	}
 	if m.Own {
 		r.By, r.Text = document.Person{}, agent.Clip(r.Text, ownRemarkTokens)
@@ -44,15 +45,24 @@ func (s *session) listen(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := s.followSource(ctx); err != nil {
+		return err
+	}
 	if reread {
-		if err := s.reconcile(ctx, slices.Concat(history, t.Said)); err != nil {
+		v, err := s.view(ctx)
+		if err != nil {
 			return err
 		}
+		if err := s.followThread(ctx, slices.Concat(history, t.Said)); err != nil {
+			return err
+		}
+		history = slices.DeleteFunc(history, func(m bot.Message) bool { return m.TS == v.Card.ID || m.TS == v.Preview.ID })
+		t.Thread.Messages = history
 	}
 	err = s.update(ctx, func(d *document.Document) error {
 		since := d.Heard
 		for _, m := range history {
-			if m.TS > since || m.Own && !reread {
+			if m.TS > since {
 				hear(d, m)
 			}
 		}
@@ -62,28 +72,63 @@ func (s *session) listen(ctx context.Context) error {
 		return nil
 	})
 	if err == nil {
-		// The tools that read files and links find them in these messages.
-		const maxKept = 50
-		kept := slices.DeleteFunc(history, func(m bot.Message) bool { return m.Own || m.Files == nil && !strings.Contains(m.Text, "://") })
-		t.Thread.Messages = kept[max(len(kept)-maxKept, 0):]
+		t.Thread.Messages = thin(history)
 	}
 	return err
 }
 
-// reconcile follows edits and deletions, given the thread as Slack has it now.
-// What is older than its oldest reply was not deleted by anyone: it came from
-// another thread, or the workspace's retention has hidden it.
-func (s *session) reconcile(ctx context.Context, thread []bot.Message) error {
-	now, oldest := map[string]bot.Message{}, ""
-	for _, m := range thread {
-		if now[m.TS] = m; m.TS > s.doc.Thread && (oldest == "" || m.TS < oldest) {
-			oldest = m.TS
-		}
+// thin keeps the latest messages, and of the others some in which tools can find files and links.
+func thin(history []bot.Message) []bot.Message {
+	const maxKept = 50
+	first := max(len(history)-document.Window, 0)
+	kept := slices.DeleteFunc(slices.Clone(history[:first]), func(m bot.Message) bool {
+		return m.Own || m.Files == nil && !strings.Contains(m.Text, "://")
+	})
+	return append(kept[max(len(kept)-maxKept, 0):], history[first:]...)
+}
+
+// followSource keeps the remarks that came from an earlier discussion as they are
+// in Slack. No event tells this thread of a change there, so it has to look.
+func (s *session) followSource(ctx context.Context) error {
+	const memo = "doc/source"
+	t, d := s.turn, s.doc
+	if d.From == "" {
+		return nil
+	}
+	source, err := t.Bot.ReadThread(ctx, d.Channel, d.From)
+	if err != nil && !bot.Gone(err) {
+		return err
+	}
+	source = slices.DeleteFunc(source, func(m bot.Message) bool { return m.TS > d.Thread })
+	digest := bot.Digest(handlers.Transcript(source))
+	if bot.Memo[string](t.Thread, memo) == digest {
+		return nil
+	}
+	if err = s.reconcile(ctx, source, func(ts string) bool { return ts >= d.From && ts < d.Thread }); err == nil {
+		t.Thread.SetMemo(memo, digest)
+	}
+	return err
+}
+
+// followThread does the same for the document's own thread, given its messages.
+// Its first reply is weft's, so a remark older than any reply that is left was
+// not taken back by anyone: the thread is longer than weft reads, or than Slack keeps.
+func (s *session) followThread(ctx context.Context, thread []bot.Message) error {
+	root := s.doc.Thread
+	first := slices.IndexFunc(thread, func(m bot.Message) bool { return m.TS > root })
+	return s.reconcile(ctx, thread, func(ts string) bool { return ts == root || first >= 0 && ts > thread[first].TS })
+}
+
+// reconcile makes remarks read as the messages do now, and drops those that are missing from where they should be.
+func (s *session) reconcile(ctx context.Context, messages []bot.Message, expected func(ts string) bool) error {
+	now := map[string]bot.Message{}
+	for _, m := range messages {
+		now[m.TS] = m
 	}
 	return s.library.Amend(ctx, s.doc.ID(), func(r *document.Remark) {
 		if m, ok := now[r.ID]; ok {
 			*r = remark(m)
-		} else if oldest != "" && r.ID > oldest {
+		} else if expected(r.ID) {
 			r.Text = ""
 		}
 	})

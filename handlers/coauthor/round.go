@@ -154,6 +154,9 @@ func (s *session) report(ctx context.Context, before baseline) (blocks []slack.B
 		if err != nil {
 			return nil, err
 		}
+		if len(written) > 1 && row != nil { // all buttons come after all text
+			blocks = append(blocks, bot.Note(bot.Escape(s.doc.Label(s.section(c.Section)))))
+		}
 		blocks = append(blocks, row...)
 	}
 	for _, d := range s.doc.Disputes {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/weft/weft/bot"
 	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/handlers/home"
+	"github.com/weft/weft/handlers/links"
 	"github.com/weft/weft/internal/document"
 	"github.com/weft/weft/internal/words"
 	"github.com/weft/weft/store"
@@ -22,52 +24,57 @@ const (
 	discardKind = "document deletion"
 )
 
-// visible returns up to limit of the documents that match and that a person may see, the latest first.
-func (c *coauthor) visible(ctx context.Context, u bot.User, limit int, match func(document.Summary) bool) (found []document.Summary, more bool, _ error) {
+// visible returns up to limit of the documents that match and that the turn's
+// principal may see, the latest first.
+func (c *coauthor) visible(ctx context.Context, t *bot.Turn, limit int, match func(document.Summary) bool) (found []document.Summary, _ error) {
 	all, err := c.library.List(ctx)
-	if err != nil {
-		return nil, false, err
+	if all = slices.DeleteFunc(all, func(d document.Summary) bool { return !match(d) }); err != nil || len(all) == 0 {
+		return nil, err
 	}
-	may := map[string]bool{}
+	joined, err := home.Channels(ctx, t)
+	if err != nil {
+		return nil, err
+	}
 	for _, d := range all {
-		if !match(d) {
-			continue
-		}
-		if _, known := may[d.Channel]; !known {
-			if may[d.Channel], err = c.maySee(ctx, u, d.Channel); err != nil {
-				return nil, false, err
+		may := slices.Contains(joined, d.Channel)
+		if !may {
+			if may, err = c.openTo(ctx, t.User, d.Channel); err != nil {
+				return nil, err
 			}
 		}
-		if may[d.Channel] && len(found) == limit {
-			return found, true, nil
-		}
-		if may[d.Channel] {
+		if may {
 			found = append(found, d)
 		}
+		if len(found) == limit {
+			break
+		}
 	}
-	return found, false, nil
+	return found, nil
 }
 
-// maySee reports whether a person can open a channel in Slack.
-func (c *coauthor) maySee(ctx context.Context, u bot.User, channel string) (bool, error) {
+// openTo reports whether a person can read a channel without being in it.
+func (c *coauthor) openTo(ctx context.Context, u bot.User, channel string) (bool, error) {
+	if u.Guest || u.External || (bot.Event{Channel: channel}).Direct() {
+		return false, nil
+	}
 	ch, err := c.mux.Bot.Channel(ctx, channel)
-	if err != nil || !ch.Private && !u.Guest && !u.External {
-		return err == nil, err
+	return err == nil && !ch.Private, err
+}
+
+// maySee reports whether a person can read a channel.
+func (c *coauthor) maySee(ctx context.Context, u bot.User, channel string) (bool, error) {
+	if open, err := c.openTo(ctx, u, channel); open || err != nil {
+		return open, err
 	}
-	for page := (slack.GetUsersInConversationParameters{ChannelID: channel, Limit: 1000}); ; {
-		members, next, err := c.mux.Bot.Slack.GetUsersInConversationContext(ctx, &page)
-		if bot.Gone(err) {
-			return false, nil
-		}
-		if member := slices.Contains(members, u.ID); err != nil || member || next == "" {
-			return member, err
-		}
-		page.Cursor = next
+	members, err := links.Members(ctx, c.mux.Bot, channel)
+	if bot.Gone(err) {
+		return false, nil
 	}
+	return slices.Contains(members, u.ID), err
 }
 
 func (c *coauthor) list(ctx context.Context, call *handlers.Call) error {
-	found, more, err := c.visible(ctx, call.User, maxListed, func(d document.Summary) bool {
+	found, err := c.visible(ctx, call.Turn, maxListed, func(d document.Summary) bool {
 		return strings.Contains(strings.ToLower(d.Title), strings.ToLower(call.Rest))
 	})
 	if err != nil {
@@ -81,7 +88,7 @@ func (c *coauthor) list(ctx context.Context, call *handlers.Call) error {
 		lines = append(lines, "- ["+document.Literal(d.Title)+"]("+c.link(d.Place)+") · "+summary(d, call.Lang))
 	}
 	call.Say(strings.Join(lines, "\n"))
-	if more {
+	if len(found) == maxListed {
 		return call.Tell(words.DocMoreListed, maxListed)
 	}
 	return call.Tell(words.DocResume)
@@ -91,12 +98,12 @@ func summary(d document.Summary, lang words.Lang) string {
 	return words.DocSummary.In(lang, d.Stage.Phrase(), d.Completeness, d.Updated.UTC().Format("2006-01-02"))
 }
 
-// home lists the unfinished documents in which the viewer has a part.
-func (c *coauthor) home(ctx context.Context, t *bot.Turn) ([]slack.Block, error) {
-	found, _, err := c.visible(ctx, t.User, maxOnHome, func(d document.Summary) bool {
+// drafts lists, for the Home tab, the unfinished documents in which the viewer has a part.
+func (c *coauthor) drafts(ctx context.Context, t *bot.Turn) ([]slack.Block, error) {
+	found, err := c.visible(ctx, t, maxOnHome, func(d document.Summary) bool {
 		return d.Stage != document.Done && slices.Contains(d.People, t.User.ID)
 	})
-	blocks := []slack.Block{slack.NewHeaderBlock(bot.Plain(words.DocYourDrafts.In(t.Lang)))}
+	blocks := []slack.Block{home.Heading(words.DocYourDrafts.In(t.Lang))}
 	for _, d := range found {
 		blocks = append(blocks, bot.Section("*<"+c.link(d.Place)+"|"+bot.Escape(d.Title)+">*\n"+summary(d, t.Lang)))
 	}
@@ -162,7 +169,7 @@ func (c *coauthor) forget(ctx context.Context, t *bot.Turn) error {
 			continue
 		}
 		err := c.library.Amend(ctx, d.ID(), func(r *document.Remark) {
-			if own || r.ID < d.Thread {
+			if own || r.ID >= d.From && r.ID < d.Thread {
 				r.Text = ""
 			}
 		})
@@ -170,14 +177,21 @@ func (c *coauthor) forget(ctx context.Context, t *bot.Turn) error {
 			return err
 		}
 		if own {
-			s, err := c.load(ctx, t, d.ID())
-			if err != nil {
-				return err
-			}
-			if err := s.discard(ctx, order{}); err != nil {
+			if err := c.forgetOwn(ctx, t); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func (c *coauthor) forgetOwn(ctx context.Context, t *bot.Turn) error {
+	d, err := c.library.Update(ctx, here(t).ID(), func(d *document.Document) error {
+		d.Heard, d.Disputes, d.Lists = t.TS, nil, nil
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return (&session{coauthor: c, turn: t, doc: d}).discard(ctx, order{})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/weft/weft/bot"
 	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/handlers/files"
 	"github.com/weft/weft/internal/agent"
 	"github.com/weft/weft/internal/document"
 	"github.com/weft/weft/internal/words"
@@ -102,7 +103,7 @@ func (c *coauthor) start(ctx context.Context, t *bot.Turn, template document.Tem
 func (c *coauthor) prepare(ctx context.Context, t *bot.Turn, template document.Template, title string) (*document.Document, error) {
 	var draft document.Draft
 	if file := attachedDraft(t); file != nil {
-		text, err := readFile(ctx, t.Bot, *file)
+		text, err := files.Text(ctx, t.Bot, *file)
 		if err != nil {
 			return nil, err
 		}

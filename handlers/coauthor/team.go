@@ -110,6 +110,10 @@ func (s *session) assign(ctx context.Context, o order) error {
 	if len(people) > 1 {
 		return words.DocOneOwner.Err()
 	}
+	if people == nil {
+		s.say(words.DocUnassigned, s.labels(o.sections))
+		return s.each(ctx, o.sections, func(section *document.Section) { section.Owner = document.Person{} })
+	}
 	if err := s.each(ctx, o.sections, func(section *document.Section) { section.Owner = people[0] }); err != nil {
 		return err
 	}
@@ -121,6 +125,10 @@ func (s *session) askReview(ctx context.Context, o order) error {
 	people, err := s.teammates(ctx, o)
 	if err != nil {
 		return err
+	}
+	if people == nil {
+		s.say(words.DocNoReview, s.labels(o.sections))
+		return s.each(ctx, o.sections, func(section *document.Section) { section.Reviewers = nil })
 	}
 	err = s.each(ctx, o.sections, func(section *document.Section) {
 		for _, p := range people {

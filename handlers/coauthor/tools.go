@@ -207,6 +207,7 @@ func (p *pen) settle(ctx context.Context, in settleInput) (string, error) {
 		if !d.Settle(in.Topic) {
 			return errors.New("no disagreement on that topic is open")
 		}
+		// The id sorts before every message's, so no thread is expected to have it.
 		d.Hear(document.Remark{ID: "!" + p.key(ctx), Text: "Decided on " + in.Topic + ": " + in.Decision})
 		return nil
 	})

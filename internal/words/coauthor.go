@@ -142,6 +142,8 @@ var (
 	DocNameSection   = Phrase{"Which section? They are: %s.", "哪一节？现有章节：%s。"}
 	DocOneOwner      = Phrase{"A section has one owner. To involve more people, use `review`.", "每节只有一位负责人。如需更多人参与，请用 `评审`。"}
 	DocAssigned      = Phrase{"%s now owns **%s**.", "%s 现在负责 **%s**。"}
+	DocUnassigned    = Phrase{"Nobody owns **%s** now.", "**%s** 现在没有负责人。"}
+	DocNoReview      = Phrase{"**%s** no longer waits for any reviewer.", "**%s** 不再等待任何人评审。"}
 	DocReviewAsked   = Phrase{"%s will review **%s**.", "已请 %s 评审 **%s**。"}
 	DocYoursToWrite  = Phrase{"%s made you the owner of **%s** in %s.", "%[1]s 请你负责 %[3]s 中的 **%[2]s**。"}
 	DocYoursToReview = Phrase{

@@ -3,34 +3,15 @@ package coauthor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/slack-go/slack"
-
-	"github.com/weft/weft/bot"
 	"github.com/weft/weft/handlers"
 	"github.com/weft/weft/internal/document"
 	"github.com/weft/weft/internal/document/export"
 	"github.com/weft/weft/internal/words"
 )
-
-// A target is what a button is about. It travels as the button's value.
-type target struct {
-	Doc     string
-	Section int    // its id, or 0 for the whole document
-	Rev     int    // the document's revision when the button was made
-	Word    string // a format, a stage, a list or a revision, as the action needs
-}
-
-func (t target) String() string { return fmt.Sprintf("%s %d %d %s", t.Doc, t.Section, t.Rev, t.Word) }
-
-func parseTarget(value string) (t target) {
-	_, _ = fmt.Sscan(value, &t.Doc, &t.Section, &t.Rev, &t.Word) // Word may be missing
-	return t
-}
 
 // An order is a command's arguments or a button's target, so that one function serves both.
 type order struct {
@@ -166,7 +147,7 @@ func sectionOrRevision(d *document.Document, call *handlers.Call) (o order, _ er
 	return oneSection(d, call)
 }
 
-// sectionsAndPeople reads "2 to @Ben", "@Ben Risks", "2, 3 me" and "第2节给@陈".
+// sectionsAndPeople reads "2 to @Ben", "@Ben Risks", "2, 3 me", "2 nobody" and "第2节给@陈".
 func sectionsAndPeople(d *document.Document, call *handlers.Call) (o order, err error) {
 	var rest []string
 	for word := range strings.FieldsSeq(strings.NewReplacer("<@", " <@", ">", "> ", "给", " ").Replace(call.Rest)) {
@@ -174,6 +155,8 @@ func sectionsAndPeople(d *document.Document, call *handlers.Call) (o order, err 
 			o.people = append(o.people, id)
 		} else if strings.EqualFold(word, "me") || word == "我" {
 			o.people = append(o.people, call.User.ID)
+		} else if strings.EqualFold(word, "nobody") || word == "无人" {
+			o.people = []string{}
 		} else {
 			rest = append(rest, word)
 		}
@@ -210,99 +193,4 @@ func find(d *document.Document, text string) (sections []*document.Section, _ er
 		return nil, errNoCommand
 	}
 	return []*document.Section{section}, nil
-}
-
-// The actions of buttons and menus.
-const (
-	moveClick    = "doc.move"
-	fillClick    = "doc.fill"
-	testClick    = "doc.test"
-	fixClick     = "doc.fix"
-	pointsClick  = "doc.points"
-	tickClick    = "doc.tick" // has no handler: ticks are read when tickedClick comes
-	tickedClick  = "doc.ticked"
-	showClick    = "doc.show"
-	editClick    = "doc.edit"
-	assignClick  = "doc.assign"
-	approveClick = "doc.approve"
-	historyClick = "doc.history"
-	diffClick    = "doc.diff"
-	undoClick    = "doc.undo"
-	exportClick  = "doc.export"
-)
-
-func (c *coauthor) addClicks() {
-	for name, act := range map[string]action{
-		moveClick: (*session).move, fillClick: job(fillJob, ""), testClick: job(readersJob, ""), fixClick: job(roundJob, readerCue),
-		pointsClick: (*session).suggest, tickedClick: (*session).useTicked, showClick: (*session).show,
-		assignClick: (*session).assign, approveClick: (*session).approve, historyClick: (*session).history,
-		diffClick: (*session).diff, undoClick: (*session).undo, exportClick: (*session).export,
-	} {
-		c.mux.Clicks[name] = c.click(act)
-	}
-	c.mux.Asides[editClick] = c.click((*session).openEditor)
-}
-
-// click makes a handler of an action. Only the clicker is told of a mistake.
-func (c *coauthor) click(act action) handlers.Func {
-	return func(ctx context.Context, t *bot.Turn) error {
-		err := c.clicked(ctx, t, act)
-		if explained(err) {
-			t.Reply.Privately()
-			t.Reply.SetText(words.Explain(err, t.Lang))
-			return nil
-		}
-		return err
-	}
-}
-
-func (c *coauthor) clicked(ctx context.Context, t *bot.Turn, act action) error {
-	var o order
-	switch {
-	case t.Value != "":
-		o.target = parseTarget(t.Value)
-	case len(t.Values) == 0: // a menu was cleared
-		return nil
-	case t.Action == assignClick: // a menu of people has no value of its own
-		o.target, o.people = parseTarget(t.BlockID), t.Values
-	default:
-		o.target = parseTarget(t.Values[0])
-	}
-	s, err := c.load(ctx, t, o.Doc)
-	if err != nil {
-		return err
-	}
-	if t.Channel != s.doc.Channel { // a button in a DM outlasts its owner's place in the channel
-		if err := s.admit(ctx, t.User); err != nil {
-			return err
-		}
-	}
-	if o.Section != 0 {
-		section, err := s.doc.Section(o.Section)
-		if err != nil {
-			return err
-		}
-		o.sections = []*document.Section{section}
-	}
-	return s.run(ctx, func(s *session, ctx context.Context) error { return act(s, ctx, o) })
-}
-
-// target returns the target for a section or, if it is nil, for the document.
-func (s *session) target(section *document.Section) target {
-	t := target{Doc: s.doc.ID(), Rev: s.doc.Rev}
-	if section != nil {
-		t.Section = section.ID
-	}
-	return t
-}
-
-func (s *session) button(label words.Phrase, action string, section *document.Section) *slack.ButtonBlockElement {
-	return bot.Button(label.In(s.turn.Lang), action, s.target(section).String())
-}
-
-// moveButton names the stage to go to, so that two people's clicks do not skip one.
-func (s *session) moveButton(label words.Phrase, to document.Stage) *slack.ButtonBlockElement {
-	t := s.target(nil)
-	t.Word = strconv.Itoa(int(to))
-	return bot.Button(label.In(s.turn.Lang), moveClick, t.String())
 }
