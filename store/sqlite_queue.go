@@ -94,6 +94,10 @@ func (s *sqliteStore) claimDue(c *conn, limit int) (claims []Claim, _ error) {
 		claims = append(claims, claim)
 		return err
 	}, `SELECT thread, attempt + 1 FROM threads WHERE due <= ? ORDER BY due LIMIT ?`, now.UnixNano(), limit)
+	if err == nil && len(claims) == 0 {
+		// Only a clock that was set back leaves a thread due so far ahead.
+		_, err = c.exec(`UPDATE threads SET due = ? WHERE due > ?`, now.Add(s.lease).UnixNano(), now.Add(s.lease+time.Minute).UnixNano())
+	}
 	if err != nil {
 		return nil, err
 	}

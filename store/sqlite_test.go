@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"strconv"
 	"testing"
@@ -36,6 +37,21 @@ func TestSweepDeletesOnlyExpiredRows(t *testing.T) {
 	})
 	if err != nil || rows != 2 {
 		t.Errorf("%d rows are left (%v), want the format and one more", rows, err)
+	}
+}
+
+func TestThreadsSurviveAClockSetBack(t *testing.T) {
+	s := openTestSQLite(t)
+	s.lease = 10 * time.Millisecond
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	_, pushErr := s.Push(ctx, Item{Thread: "t", ID: "1"})
+	_, err := s.db.Exec(`UPDATE threads SET due = due + ?`, int64(24*time.Hour))
+	if err := errors.Join(pushErr, err); err != nil {
+		t.Fatal(err)
+	}
+	if claims, err := s.Claim(ctx, 1); len(claims) != 1 {
+		t.Fatalf("claimed %v, %v", claims, err)
 	}
 }
 
