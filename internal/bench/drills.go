@@ -31,8 +31,9 @@ func drill(s setup) setup {
 
 var drills = []scenario{
 	{"kills", "kill one of two replicas at random moments", drill(setup{redis: true, replicas: 2, n: 100}), underLoad(kills)},
+	{"documents", "kills, while five documents are being written", drill(setup{redis: true, replicas: 2, n: 100, env: []string{"DOC_MAX_ROUNDS=100000"}}), documents},
 	{"rolling", "restart two replicas in turn, with SIGTERM", drill(setup{redis: true, replicas: 2, n: 10}), underLoad(rolling)},
-	{"handover", "the same, with no time to finish running turns", drill(setup{redis: true, replicas: 2, n: 30, env: []string{"SHUTDOWN_GRACE=1ms"}}), underLoad(rolling)},
+	{"handover", "rolling, with no time to finish running turns", drill(setup{redis: true, replicas: 2, n: 30, env: []string{"SHUTDOWN_GRACE=1ms"}}), underLoad(rolling)},
 	{"freeze", "freeze a replica for two leases, then let it go on", drill(setup{redis: true, replicas: 2, n: 5}), underLoad(freeze)},
 	{"redis-restart", "kill and restart Redis", drill(setup{redis: true, replicas: 2, n: 10}), underLoad(restartRedis)},
 	{"redis-outage", "leave Redis silent for a minute", drill(setup{redis: true, replicas: 2, span: time.Minute}), underLoad(silenceRedis)},

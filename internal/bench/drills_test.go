@@ -20,8 +20,8 @@ func TestDrills(t *testing.T) {
 	// They mostly wait, so they all run at once, whatever -parallel says.
 	var running sync.WaitGroup
 	for _, line := range []string{
-		"-n 4 kills", "-n 4 -redis=false kills", "-n 4 handover", "-n 1 freeze", "-n 1 redis-restart",
-		"-for 1s full-disk", "-n 8 slack", "-for 1s model",
+		"-n 4 kills", "-n 4 -redis=false kills", "-n 4 documents", "-n 4 handover", "-n 1 freeze",
+		"-n 1 redis-restart", "-for 1s full-disk", "-n 8 slack", "-for 1s model",
 	} {
 		running.Go(func() {
 			t.Run(line, func(t *testing.T) {

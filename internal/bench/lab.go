@@ -53,6 +53,7 @@ type lab struct {
 	store    *redisproc.Group
 	command  []string
 	replicas []*replica
+	drafting bool // threads hold documents, whose cards are no leftovers
 
 	mu        sync.Mutex
 	questions []*question

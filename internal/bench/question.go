@@ -39,12 +39,16 @@ func (l *lab) ask(earlier *question) *question {
 	if earlier != nil {
 		m = slacksim.Message{Channel: earlier.message.Channel, User: earlier.message.User, Thread: earlier.message.Root()}
 	}
-	m.Text = fmt.Sprintf("<@%s> Please answer BENCH-%d.", slacksim.BotUser, q.id)
-	var err error
-	q.message, err = l.slack.Post(m)
-	l.must(err)
+	q.message = l.mention(m, fmt.Sprintf("Please answer BENCH-%d.", q.id))
 	l.questions = append(l.questions, q)
 	return q
+}
+
+func (l *lab) mention(m slacksim.Message, text string) slacksim.Message {
+	m.Text = "<@" + slacksim.BotUser + "> " + text
+	m, err := l.slack.Post(m)
+	l.must(err)
+	return m
 }
 
 func (l *lab) askMany(n int) {
@@ -69,6 +73,9 @@ func (l *lab) reply(req modelsim.Request) modelsim.Reply {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	q := l.questions[id]
+	if req.Offers("edit_section") && req.Last().Role == "user" {
+		return q.addToDocument(req)
+	}
 	var text strings.Builder
 	for n := range q.words {
 		text.WriteString(q.word(n+1) + " ")
@@ -181,7 +188,7 @@ func (l *lab) tally() {
 	}
 	leftovers, refusals := 0, 0
 	for _, m := range l.slack.Messages() {
-		if m.User == slacksim.BotUser && m.Shown() && m.OnlyFor == "" && !word.MatchString(content(m)) {
+		if m.User == slacksim.BotUser && m.Shown() && m.OnlyFor == "" && !l.drafting && !word.MatchString(content(m)) {
 			if leftovers++; leftovers == 1 {
 				l.fault("a message is no part of any answer:%s", l.transcript(m.Root()))
 			}
