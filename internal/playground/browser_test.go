@@ -40,7 +40,7 @@ func openBrowser(t *testing.T, address string) browser {
 // until evaluates a script until it is true, across any number of page loads.
 func (b browser) until(script string) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
+	ctx, cancel := context.WithTimeout(b.ctx, 20*time.Second)
 	defer cancel()
 	for tick := time.Tick(20 * time.Millisecond); ctx.Err() == nil; <-tick {
 		if ok, _ := chromedp.Run(ctx, chromedp.Evaluate[bool](`document.readyState == "complete" && !window.left && !!(`+script+`)`)); ok {

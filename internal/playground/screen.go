@@ -67,7 +67,9 @@ func (p *Playground) screen(r *http.Request) *screen {
 			s.Channel = c
 		}
 	}
-	s.Canvases = s.slack.Canvases()
+	if s.Canvases = s.slack.Canvases(); s.Tour.Name != "" && len(s.Canvases) > 0 {
+		s.query.Set("canvas", s.Canvases[0].ID)
+	}
 	s.messages = slices.DeleteFunc(box.Seen(s.Me.ID), func(m slacksim.Message) bool { return m.Channel != s.Channel.ID })
 	return s
 }
