@@ -30,7 +30,7 @@ func (c playgroundCmd) Run(ctx context.Context, p *Process) error {
 		return err
 	}
 	defer box.Close()
-	opts := playground.Options{Manifest: p.Manifest, Beat: 1800 * time.Millisecond}
+	opts := playground.Options{Manifest: p.Manifest, Beat: 1200 * time.Millisecond}
 	if cfg.Model.Configured() {
 		opts.Model = cfg.Model.Effective().Model
 	}

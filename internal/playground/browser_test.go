@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/weft/weft/internal/need"
@@ -40,7 +41,7 @@ func openBrowser(t *testing.T, address string) browser {
 // until evaluates a script until it is true, across any number of page loads.
 func (b browser) until(script string) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, 20*time.Second)
+	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
 	defer cancel()
 	for tick := time.Tick(20 * time.Millisecond); ctx.Err() == nil; <-tick {
 		if ok, _ := chromedp.Run(ctx, chromedp.Evaluate[bool](`document.readyState == "complete" && !window.left && !!(`+script+`)`)); ok {
@@ -66,10 +67,10 @@ func (b browser) click(selector, text string) {
 }
 
 // write types into a field.
-func (b browser) write(selector, keys string) {
+func (b browser) write(selector, text string) {
 	b.t.Helper()
 	b.until(`(e => e && (e.focus(), e.select(), true))(` + find(selector, "") + ")")
-	if err := chromedp.Do(b.ctx, chromedp.KeyEvent(keys)); err != nil {
+	if _, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: text}); err != nil {
 		b.t.Fatal(err)
 	}
 }
@@ -77,7 +78,10 @@ func (b browser) write(selector, keys string) {
 // send writes in the composer with an id, and presses Enter.
 func (b browser) send(composer, text string) {
 	b.t.Helper()
-	b.write("#"+composer+" textarea", text+"\r")
+	b.write("#"+composer+" textarea", text)
+	if err := chromedp.Do(b.ctx, chromedp.KeyEvent("\r")); err != nil {
+		b.t.Fatal(err)
+	}
 	b.until(`document.querySelector("#` + composer + ` textarea").value == ""`)
 }
 

@@ -25,6 +25,7 @@ func TestInChromium(t *testing.T) {
     description: Restart a service.
     argv: [` + need.Program(t, "echo") + `, restarted, $service]
     params: {service: {}}
+    changes: true
 `},
 	})
 	b := openBrowser(t, serve(t, w, modelsim.Name))

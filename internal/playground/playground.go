@@ -30,7 +30,7 @@ var embedded embed.FS
 type Options struct {
 	Manifest []byte // for the tours' sandboxes
 	Model    string // the name of the sandbox's model; empty if it has none
-	// Beat is the pause between a tour's steps, which also sets the pace of its model.
+	// Beat sets the pace of a tour's people and model. With zero, nothing waits.
 	Beat time.Duration
 }
 

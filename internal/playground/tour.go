@@ -90,7 +90,7 @@ func (p *Playground) serveTour(w http.ResponseWriter, r *http.Request) {
 func (p *Playground) start(ctx context.Context, t tour) (*showing, error) {
 	rules := slices.Clone(t.Rules)
 	for i := range rules {
-		rules[i].Reply.Delay, rules[i].Reply.Pace = p.opts.Beat/2, p.opts.Beat/80
+		rules[i].Reply.Delay, rules[i].Reply.Pace = p.opts.Beat, p.opts.Beat/40
 	}
 	model, err := modelsim.Start(rules...)
 	if err != nil {
@@ -126,12 +126,16 @@ func (s *showing) play(ctx context.Context, script *scene.Scene, beat time.Durat
 		s.update(func(now *progress) { now.actor, now.channel, now.thread = user, player.Channel, player.Thread })
 	}
 	for i, step := range script.Steps {
-		if step.Who != "weft" {
-			select {
-			case <-time.After(beat):
-			case <-ctx.Done():
-				return ctx.Err()
-			}
+		pause := 3 * beat // to read the last answer and its note
+		if step.Who == "weft" || step.Who == "note" {
+			pause = 0
+		} else if player.Thread == "" {
+			pause = beat
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 		s.update(func(now *progress) {
 			if now.Step = i + 1; step.Who == "note" {
