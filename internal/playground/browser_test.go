@@ -32,7 +32,11 @@ func openBrowser(t *testing.T, address string) browser {
 	t.Cleanup(stopBrowser)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(closeTab)
-	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1360, 860), chromedp.Navigate(address)); err != nil {
+	scale := 1.0
+	if *screenshots != "" {
+		scale = 1.5
+	}
+	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1360, 860, chromedp.EmulateScale(scale)), chromedp.Navigate(address)); err != nil {
 		t.Fatal(err)
 	}
 	return browser{t, ctx}
@@ -44,13 +48,26 @@ func (b browser) until(script string) {
 	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
 	defer cancel()
 	for tick := time.Tick(20 * time.Millisecond); ctx.Err() == nil; <-tick {
-		if ok, _ := chromedp.Run(ctx, chromedp.Evaluate[bool](`document.readyState == "complete" && !window.left && !!(`+script+`)`)); ok {
+		if ok, _ := chromedp.Run(ctx, truth(script)); ok {
 			return
 		}
 	}
+	b.now(script)
+}
+
+func truth(script string) chromedp.Action[bool] {
+	return chromedp.Evaluate[bool](`document.readyState == "complete" && !window.left && !!(` + script + `)`)
+}
+
+// now fails the test unless a script is true.
+func (b browser) now(script string) {
+	b.t.Helper()
+	if ok, _ := chromedp.Run(b.ctx, truth(script)); ok {
+		return
+	}
 	b.shoot("failure")
 	text, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
-	b.t.Fatalf("never true: %s\nThe page says:\n%s", script, text)
+	b.t.Fatalf("not true: %s\nThe page says:\n%s", script, text)
 }
 
 // find is a script for the last element that matches a selector and holds a text.

@@ -45,7 +45,7 @@ func TestInChromium(t *testing.T) {
 		b.click("#sidebar button", title)
 		b.see("#tour[data-done]", title)
 		b.see("#thread .bot", "scripted model")
-		b.until(`!document.querySelector("textarea") && !` + find("#tour", "stopped"))
+		b.now(`!document.querySelector("textarea") && !` + find("#tour", "stopped"))
 		b.shoot("tour-" + name)
 	}
 	if len(w.Model.Requests()) != asked {
@@ -104,16 +104,16 @@ func approval(b browser, w *convtest.World) {
 		modelsim.Rule{Last: "restarted checkout", Times: 1, Reply: modelsim.Say("checkout is running again.")},
 		modelsim.Rule{Asked: "restart checkout", Times: 1, Reply: modelsim.Use("dispatchExpertTask", `{"targetExpertId":"ops","task":"Restart checkout","final":true}`)},
 	)
-	b.click("#as-ben", "")
+	b.click("#as-Ben", "")
 	b.click("#sidebar a", "incidents")
 	b.send("compose", "@weft restart checkout")
 	b.click("#thread button", "Approve")
 	b.see(".ephemeral", "You are not one of the people")
 	b.shoot("approval")
-	b.click("#as-ana", "")
+	b.click("#as-Ana", "")
 	b.click("#thread button", "Approve")
 	b.see("#thread .bot", "checkout is running again.")
-	b.until(`!document.querySelector("#thread .ephemeral")`)
+	b.now(`!document.querySelector("#thread .ephemeral")`)
 	b.shoot("approved")
 }
 
@@ -132,7 +132,7 @@ func draft(b browser, w *convtest.World) {
 	b.click("#sidebar a", "general")
 	b.send("compose", "@weft draft decision-record Launch plan")
 	b.see("#thread .bot", "What else should readers know?")
-	b.click("#as-ben", "")
+	b.click("#as-Ben", "")
 	b.send("reply", "Give us ideas for the context")
 	b.click("#thread label", "Cron loses jobs")
 	b.see("#thread label:has([checked])", "Cron loses jobs")
@@ -142,7 +142,7 @@ func draft(b browser, w *convtest.World) {
 	b.shoot("points")
 	b.click("#thread button", "Draft from ticked points")
 	b.see("#thread .bot", "Cron loses jobs, and Redis is here.")
-	b.click("#as-ana", "")
+	b.click("#as-Ana", "")
 	b.click("#sidebar a", "Launch plan")
 	b.see("#canvas", "Cron loses jobs, and Redis is here.")
 	b.send("reply", "export markdown")

@@ -124,7 +124,7 @@ var emoji = map[string]string{
 	"eyes": "👀", "white_check_mark": "✅", "x": "❌", "warning": "⚠️", "hourglass_flowing_sand": "⏳", "hourglass": "⌛",
 	"memo": "📝", "bulb": "💡", "lock": "🔒", "mag": "🔍", "rotating_light": "🚨", "no_entry_sign": "🚫", "alarm_clock": "⏰",
 	"arrow_right": "➡️", "grey_question": "❔", "leftwards_arrow_with_hook": "↩️", "pencil2": "✏️", "scales": "⚖️",
-	"thought_balloon": "💭", "white_circle": "⚪", "large_blue_circle": "🔵", "large_yellow_circle": "🟡",
+	"thought_balloon": "💭", "white_circle": "⚪\ufe0f", "large_blue_circle": "🔵", "large_yellow_circle": "🟡",
 }
 
 func withEmoji(text string) string {

@@ -21,6 +21,7 @@ import (
 
 	"github.com/weft/weft/internal/loopback"
 	"github.com/weft/weft/internal/sandbox"
+	"github.com/weft/weft/internal/slacksim"
 )
 
 //go:embed assets templates tours
@@ -48,6 +49,7 @@ type Playground struct {
 
 // New returns the page for a sandbox in which the bot is running.
 func New(box *sandbox.Sandbox, opts Options) (*Playground, error) {
+	showRealNames(box.Slack)
 	p := &Playground{box: box, opts: opts}
 	var err error
 	if p.templates, err = template.ParseFS(embedded, "templates/*.html"); err != nil {
@@ -73,6 +75,14 @@ func New(box *sandbox.Sandbox, opts Options) (*Playground, error) {
 		mux.ServeHTTP(w, r)
 	}))
 	return p, nil
+}
+
+// showRealNames has the bot call people what the page calls them.
+func showRealNames(slack *slacksim.Sim) {
+	for _, u := range slack.Users() {
+		u.Name = u.RealName
+		slack.AddUser(u)
+	}
 }
 
 // Close ends the tour, if one was started.

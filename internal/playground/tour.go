@@ -101,6 +101,7 @@ func (p *Playground) start(ctx context.Context, t tour) (*showing, error) {
 		model.Close()
 		return nil, err
 	}
+	showRealNames(box.Slack)
 	life, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s := &showing{name: t.Name, box: box, model: model, stop: stop}
 	s.now = progress{Name: t.Name, Title: t.Title, Note: t.Description, Steps: len(t.Steps), moved: make(chan struct{})}
