@@ -51,6 +51,7 @@ func TestWhoMayUseAnExpert(t *testing.T) {
 	answer(t, w.Ben.In(convtest.Incidents).Say("@weft salaries"), "Refused.")
 	count(t, w, rule{System: as("payroll")}, 1)
 
+	lacks(t, w.Ben.Home("Experts", "ops", "qa").Content(), "payroll")
 	w.Ben.Slash("/weft experts")
 	w.Ben.Told("host_facts", "PROMETHEUS_URL", "limits it to other channels", "typo.md", `"users" is not a field`)
 }

@@ -135,25 +135,6 @@ func (m *memberships) expand(ctx context.Context, mux *handlers.Mux, names []str
 	return list()
 }
 
-// listExperts is the experts command.
-func (b *Brain) listExperts(ctx context.Context, call *handlers.Call) error {
-	for _, o := range b.offers(ctx, call.Turn) {
-		if o.Closed != nil {
-			call.Say(words.ExpertClosed.In(call.Lang, o.ID, o.Closed))
-		} else {
-			call.Say(words.ExpertOpen.In(call.Lang, o.ID, o.Duties, toolNames(o.Ready)))
-		}
-	}
-	team := b.roster.Current()
-	for _, p := range team.Problems {
-		call.Say(words.ExpertLeftOut.In(call.Lang, p.Path, p.Err))
-	}
-	if len(team.Experts) == 0 {
-		return call.Tell(words.ExpertsNone)
-	}
-	return nil
-}
-
 func toolNames(all []agent.Tool) string {
 	var names []string
 	for _, tool := range all {

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -67,7 +68,7 @@ func TestFailuresAreExplained(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			client := provider(t, Settings{APIKey: key, ExtraHeaders: `{"X-Key":"team-0123456789"}`}, func(w http.ResponseWriter, _ *http.Request) {
 				w.WriteHeader(tc.status)
-				io.WriteString(w, tc.body)
+				fmt.Fprint(w, tc.body)
 			})
 			_, err := client.Next(t.Context(), ask("q"))
 			wantPhrase(t, err, tc.want)
@@ -142,8 +143,8 @@ func TestSilenceAndCancellation(t *testing.T) {
 func TestFinishedReplyOnAStreamLeftOpen(t *testing.T) {
 	t.Parallel()
 	client := provider(t, Settings{}, func(w http.ResponseWriter, r *http.Request) {
-		io.Copy(io.Discard, r.Body)
-		io.WriteString(w, said("hi")+stop+done)
+		_, _ = io.Copy(io.Discard, r.Body)
+		fmt.Fprint(w, said("hi")+stop+done)
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
 	})
@@ -161,7 +162,7 @@ func TestConnectionsAreReused(t *testing.T) {
 			t.Errorf("request = %s", got)
 		}
 		peers[r.RemoteAddr] = true
-		io.WriteString(w, said("hi")+stop+done)
+		fmt.Fprint(w, said("hi")+stop+done)
 		w.(http.Flusher).Flush()
 	})
 	for range calls {

@@ -36,7 +36,7 @@ func replaying(t testing.TB, s Settings, body string) (*Client, *[]string) {
 	var requests []string
 	return provider(t, s, func(w http.ResponseWriter, r *http.Request) {
 		requests = append(requests, string(must(io.ReadAll(r.Body))))
-		io.WriteString(w, body)
+		fmt.Fprint(w, body)
 	}), &requests
 }
 
@@ -213,7 +213,7 @@ func BenchmarkStream(b *testing.B) {
 	for _, n := range []int{1, 300, 3000} {
 		b.Run(fmt.Sprint(n, "words"), func(b *testing.B) {
 			body := []byte(strings.Repeat(chunk, n) + stop + done)
-			client := provider(b, Settings{}, func(w http.ResponseWriter, _ *http.Request) { w.Write(body) })
+			client := provider(b, Settings{}, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(body) })
 			req := ask("q")
 			req.OnText = func(string) {}
 			b.ReportAllocs()

@@ -90,7 +90,7 @@ func (d Doctor) checkExperts(ctx context.Context, r *report, set *skills.Set) {
 		if !exists(e.Source) {
 			continue // built in
 		}
-		_, missing := d.Tools.Resolve(ctx, tools.Want{Expert: e.ID, Names: boxed(e.Tools)})
+		_, missing := d.Tools.Resolve(ctx, tools.Want{Expert: e.ID, Names: boxed(slices.Concat(e.Requires, e.Tools))})
 		for _, err := range missing {
 			level := notable // a backend that is not set up may be meant to be so
 			if cause, ok := errors.AsType[*words.Error](err); ok && (cause.Phrase == words.ToolUnknown || cause.Phrase == words.ToolNoServer) {

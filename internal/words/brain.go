@@ -20,14 +20,16 @@ var (
 
 // Which experts there are.
 var (
-	ExpertsHelp   = Phrase{"List the experts, and how to enable those that are off", "列出各位专家，以及如何启用未开启的专家"}
-	ExpertsNone   = Phrase{"No expert is enabled.", "没有已启用的专家。"}
-	ExpertOpen    = Phrase{"**%s**: %s\nTools: %s", "**%s**：%s\n工具：%s"}
-	ExpertClosed  = Phrase{"**%s** is not available: %s", "**%s** 不可用：%s"}
-	ExpertLeftOut = Phrase{":warning: `%s` is left out: %s", ":warning: 已忽略 `%s`：%s"}
-	ExpertReasons = Phrase{"%s; %s", "%s；%s"}
-	ExpertNotHere = Phrase{"its file limits it to other channels.", "其配置文件限定了只能在其他频道使用。"}
-	ExpertNotYou  = Phrase{"its file limits it to other people.", "其配置文件限定了只有其他人可以使用。"}
+	ExpertsHelp    = Phrase{"List the experts, and how to enable those that are off", "列出各位专家，以及如何启用未开启的专家"}
+	ExpertsHeading = Phrase{"Experts", "专家"}
+	ExpertsMore    = Phrase{"Just ask, and I choose the expert. `/weft experts` also lists those that are off or limited.", "直接提问即可，我会选择合适的专家。`/weft experts` 还会列出未启用或受限的专家。"}
+	ExpertsNone    = Phrase{"No expert is enabled.", "没有已启用的专家。"}
+	ExpertOpen     = Phrase{"**%s**: %s\nTools: %s", "**%s**：%s\n工具：%s"}
+	ExpertClosed   = Phrase{"**%s** is not available: %s", "**%s** 不可用：%s"}
+	ExpertLeftOut  = Phrase{":warning: `%s` is left out: %s", ":warning: 已忽略 `%s`：%s"}
+	ExpertReasons  = Phrase{"%s; %s", "%s；%s"}
+	ExpertNotHere  = Phrase{"its file limits it to other channels.", "其配置文件限定了只能在其他频道使用。"}
+	ExpertNotYou   = Phrase{"its file limits it to other people.", "其配置文件限定了只有其他人可以使用。"}
 )
 
 // The repairs, as they are put to an admin.
