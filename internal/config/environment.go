@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"strings"
 
@@ -15,15 +14,20 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Environment returns the process's environment over what .env in the working
-// folder holds, if there is such a file.
+// Environment adds what .env in the working folder holds, if there is such a
+// file, to the process's environment, which wins, and returns the result. That
+// way mcp.json, commands.yaml and HTTPS_PROXY see the file's values too.
 func Environment() (map[string]string, error) {
-	all, err := readDotEnv(".env")
+	file, err := readDotEnv(".env")
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(all, env.ToMap(os.Environ()))
-	return all, nil
+	for name, value := range file {
+		if _, set := os.LookupEnv(name); !set {
+			err = errors.Join(err, os.Setenv(name, value))
+		}
+	}
+	return env.ToMap(os.Environ()), err
 }
 
 var curlyQuotes = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'")

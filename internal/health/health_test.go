@@ -29,7 +29,10 @@ func must[T any](v T, err error) T {
 }
 
 func get(addr, path string) string {
-	resp := must(http.Get("http://" + addr + path))
+	resp, err := http.Get("http://" + addr + path)
+	if err != nil {
+		return err.Error()
+	}
 	defer resp.Body.Close()
 	return fmt.Sprint(resp.StatusCode, " ", string(must(io.ReadAll(resp.Body))))
 }
