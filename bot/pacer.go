@@ -141,7 +141,7 @@ func (t *pacedTransport) RoundTrip(req *http.Request) (resp *http.Response, err 
 				return err
 			}
 		}
-		if resp, err = t.next.RoundTrip(fresh); err != nil {
+		if resp, err = t.next.RoundTrip(fresh); err != nil { //nolint:bodyclose // the caller closes the one that is returned
 			return err
 		}
 		if err = statusError(resp); err != nil {

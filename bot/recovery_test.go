@@ -157,7 +157,7 @@ func TestCatchUp(t *testing.T) {
 func TestRetrySurvivesAnotherMessagesEdit(t *testing.T) {
 	refused := modelsim.Rule{Times: 1, Reply: modelsim.Reply{Status: 400, Error: "no"}}
 	both(t, convtest.Options{Rules: []modelsim.Rule{refused}}, func(t *testing.T, w *convtest.World) {
-		th := w.Ana.Say("teh plan")
+		th := w.Ana.Say("a plan")
 		w.Ben.Reply(th, "@weft please")
 		wantReplies(t, th, "[Retry]")
 		if err := w.Slack.Edit(th.TS, "the plan"); err != nil {
