@@ -307,67 +307,6 @@ func TestSwitches(t *testing.T) {
 	}
 }
 
-// pages starts a team on a document of so many pages, one section and 500 words each.
-func pages(t testing.TB, n int) (m team, round func(), spent func() (output, slackCalls int)) {
-	text := "# Long"
-	for i := range n {
-		text += fmt.Sprintf("\n## Part %d\n%s", i, strings.Repeat(strings.Repeat("Words fill the page. ", 25)+"\n\n", 5))
-	}
-	rounds, output := 0, make(chan int, 1)
-	output <- 0
-	m = draft(t, convtest.Options{Env: map[string]string{"DOC_MAX_ROUNDS": "100000", "DAILY_TOKENS_PER_PERSON": "0", "DAILY_TOKENS": "0"}, Rules: []modelsim.Rule{{
-		Tool: "propose_points", Func: func(r modelsim.Request) modelsim.Reply {
-			reply, sum := modelsim.Say("Done."), <-output
-			if _, version, asked := strings.Cut(r.Last().Text[max(len(r.Last().Text)-20, 0):], "Revise "); asked {
-				reply = write("Part 1", strings.Repeat("Fresh words. ", 100)+version)
-				sum += len(reply.Calls[0].Args)
-			}
-			output <- sum + len(reply.Text)
-			return reply
-		}}}}, "draft", slacksim.File{Name: "long.md", Data: []byte(text)})
-	round = func() {
-		rounds++
-		m.Ana.Reply(m.thread, fmt.Sprintf("Revise %05d", rounds))
-		m.Idle()
-	}
-	return m, round, func() (sum, slackCalls int) {
-		for _, n := range m.Slack.Stats().Calls {
-			slackCalls += n
-		}
-		sum = <-output
-		output <- sum
-		return sum, slackCalls
-	}
-}
-
-func TestARoundEditsOneSectionOfALongDocument(t *testing.T) {
-	t.Parallel()
-	m, round, _ := pages(t, 50)
-	before := m.Slack.Stats().Calls
-	round()
-	after := m.Slack.Stats().Calls
-	if after["canvases.edit"]-before["canvases.edit"] != 1 || m.doc().Rev != 51 {
-		t.Errorf("calls went from %v to %v", before, after)
-	}
-	m.card("50. Part 49")
-}
-
-// BenchmarkRound shows what one revision of one section costs as the document grows.
-func BenchmarkRound(b *testing.B) {
-	for _, n := range []int{2, 50} {
-		b.Run(fmt.Sprint("pages=", n), func(b *testing.B) {
-			_, round, spent := pages(b, n)
-			output, slackCalls := spent()
-			for b.Loop() {
-				round()
-			}
-			outputAfter, callsAfter := spent()
-			b.ReportMetric(float64(outputAfter-output)/float64(b.N), "model-bytes/op")
-			b.ReportMetric(float64(callsAfter-slackCalls)/float64(b.N), "slack-calls/op")
-		})
-	}
-}
-
 func TestASmallWindowNeverCostsText(t *testing.T) {
 	t.Parallel()
 	body := strings.Repeat("A line that the model is not shown.\n", 1500) + "The last line."

@@ -188,3 +188,45 @@ func TestResumeAfterTheThreadIsForgottenThenDiscard(t *testing.T) {
 	}
 	m.say(m.Ana, "@weft status", "The brain here.")
 }
+
+func TestThePreviewAndCardRecover(t *testing.T) {
+	t.Parallel()
+	m := plan(t)
+	m.Slack.Inject(slacksim.Fault{Method: "canvases.edit", Error: "canvas_editing_failed"})
+	m.say(m.Ben, "undo 2")
+	m.card("!Live preview")
+	has(t, m.thread.Replies().With("Live preview").Content(), "Ship in May.", "!None known.")
+
+	if err := m.Slack.Delete(m.card().TS); err != nil {
+		t.Fatal(err)
+	}
+	m.say(m.Ben, "undo 1")
+	m.card("Live preview", "0% complete")
+	if n := len(m.thread.Replies().With("Live preview")); n != 1 || strings.Contains(m.Slack.Canvases()[0].Markdown, "May") {
+		t.Errorf("%d previews, and the canvas has %q", n, m.Slack.Canvases()[0].Markdown)
+	}
+}
+
+// Each crash comes just after Slack has done what was asked, and before weft hears so.
+func TestACrashWhileStartingLeavesOneOfEverything(t *testing.T) {
+	t.Parallel()
+	for _, match := range []string{"started this document", "Start refining"} {
+		t.Run(match, func(t *testing.T) {
+			t.Parallel()
+			w := convtest.Start(t, convtest.Options{Rules: usual(), Env: map[string]string{"CLAIM_LEASE": "2s"}})
+			reached, resume := make(chan struct{}), make(chan struct{})
+			w.Slack.Inject(slacksim.Fault{Method: "chat.postMessage", Match: match, Apply: true, Hook: func() { close(reached); <-resume }})
+			w.Ana.Reply(w.Ben.Say("We need a plan."), "@weft draft Plan")
+			<-reached
+			w.Kill()
+			close(resume)
+			w.StartBot()
+			for _, text := range []string{"started this document", "a thread of its own", "Start refining", "Who will read this?"} {
+				w.Expect(text)
+				if n := len(w.Posted().With(text)); n != 1 {
+					t.Errorf("%q was posted %d times", text, n)
+				}
+			}
+		})
+	}
+}

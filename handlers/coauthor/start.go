@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/weft/weft/bot"
@@ -58,7 +59,10 @@ func (c *coauthor) startTool(t *bot.Turn) []agent.Tool {
 	description := "Start a document that the team writes together with you, section by section. Use it when someone wants to draft or rework " +
 		"a document, or turn this discussion or an attached Markdown or Word draft into one; not for a short text that fits in a reply. " +
 		"Templates: " + strings.Join(c.Templates.Names(), ", ") + "."
+	var mu sync.Mutex // a model may call it twice at once
 	return []agent.Tool{agent.NewTool("start_document", description, func(ctx context.Context, in startInput) (agent.Result, error) {
+		mu.Lock()
+		defer mu.Unlock()
 		template, err := c.Templates.Find(in.Template, t.Lang)
 		if err != nil {
 			return agent.Result{}, err

@@ -121,38 +121,43 @@ func (s *session) sync(ctx context.Context, seen told) error {
 
 // lowerCard posts the card again at the end of the thread.
 func (s *session) lowerCard(ctx context.Context) error {
-	return s.redraw(ctx, func(v *view) error {
-		old, fresh := v.Card.ID, shown{}
-		if err := s.place(ctx, "card", &fresh, s.card(*v)); err != nil {
-			return err
-		}
-		if v.Card = fresh; old == "" || old == fresh.ID {
-			return nil
-		}
-		return s.mux.Bot.Delete(ctx, bot.Ref{Channel: s.doc.Channel, TS: old})
-	})
+	return s.redraw(ctx, func(v *view) error { return s.repost(ctx, "card", &v.Card, s.card(*v)) })
 }
 
-// place makes a message hold the content: by an edit, or by a post if it is new or was deleted.
+func digestOf(c bot.Content) string {
+	blocks, _ := json.Marshal(c.Blocks) // they are sent as JSON too
+	return bot.Digest(c.Text, string(blocks))
+}
+
+// place makes a message hold the content: by an edit, or by a post if Slack will take no edit.
 func (s *session) place(ctx context.Context, key string, m *shown, c bot.Content) error {
-	blocks, err := json.Marshal(c.Blocks)
-	digest := bot.Digest(c.Text, string(blocks))
-	if err != nil || m.Digest == digest {
-		return err
+	if m.ID == "" {
+		return s.repost(ctx, key, m, c)
 	}
-	if m.ID != "" {
-		if err = s.mux.Bot.Edit(ctx, bot.Ref{Channel: s.doc.Channel, TS: m.ID}, c); bot.Refusal(err) == "" {
-			if err == nil {
-				m.Digest = digest
-			}
-			return err
-		}
+	if m.Digest == digestOf(c) {
+		return nil
 	}
+	err := s.mux.Bot.Edit(ctx, bot.Ref{Channel: s.doc.Channel, TS: m.ID}, c)
+	if bot.Refusal(err) != "" {
+		return s.repost(ctx, key, m, c)
+	}
+	if err == nil {
+		m.Digest = digestOf(c)
+	}
+	return err
+}
+
+// repost puts the content in a new message, and removes the one that m was.
+func (s *session) repost(ctx context.Context, key string, m *shown, c bot.Content) error {
+	old := bot.Ref{Channel: s.doc.Channel, TS: m.ID}
 	ref, err := s.turn.PostIn(ctx, "doc/"+key, s.doc.Channel, s.doc.Thread, c)
 	if err == nil {
-		*m = shown{ref.TS, digest}
+		if *m = (shown{ref.TS, digestOf(c)}); old.TS != "" && old != ref {
+			err = s.mux.Bot.Delete(ctx, old)
+		}
 	}
-	if bot.Gone(err) { // the thread or its channel is
+	if reason := bot.Refusal(err); reason != "" { // as in an archived channel, where no attempt will do better
+		s.mux.Log.Warn("message not placed", "message", key, "reason", reason)
 		return nil
 	}
 	return err

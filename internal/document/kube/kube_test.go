@@ -100,7 +100,7 @@ func TestWrongFieldsAreNamed(t *testing.T) {
 	t.Parallel()
 	for _, c := range [][3]string{
 		{"basics", "name: Checkout API", "`name` is not valid"},
-		{"basics", "nmae: x", "field nmae not found"},
+		{"basics", "label: x", "field label not found"},
 		{"image", "repository: shop/checkout:1.0", "`repository` is not valid"},
 		{"image", Form("image"), "image.repository, image.tag"},
 		{"resources", "memory_request: 512m", "`memory_request` is not valid"},
