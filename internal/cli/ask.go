@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,7 +37,7 @@ func (c askCmd) Run(ctx context.Context, p *Process) error {
 		}
 		files = append(files, slacksim.File{Name: filepath.Base(path), Data: data})
 	}
-	box, _, err := p.sandbox(ctx)
+	box, _, err := p.sandbox(ctx, slog.LevelError+1) // the reply says what went wrong
 	if err != nil {
 		return err
 	}

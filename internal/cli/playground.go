@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/weft/weft/internal/config"
@@ -25,7 +26,7 @@ func (c playgroundCmd) Run(ctx context.Context, p *Process) error {
 		return fmt.Errorf("%w; choose another port with --port", err)
 	}
 	defer listener.Close()
-	box, cfg, err := p.sandbox(ctx)
+	box, cfg, err := p.sandbox(ctx, slog.LevelWarn)
 	if err != nil {
 		return err
 	}
@@ -53,14 +54,13 @@ func (c playgroundCmd) Run(ctx context.Context, p *Process) error {
 }
 
 // sandbox starts the bot in a simulated workspace, with the person's own model,
-// skills, experts and backends.
-func (p *Process) sandbox(ctx context.Context) (*sandbox.Sandbox, config.Config, error) {
+// skills, experts and backends. It logs from the given level, unless debugging.
+func (p *Process) sandbox(ctx context.Context, level slog.Level) (*sandbox.Sandbox, config.Config, error) {
 	env := maps.Clone(p.Env)
 	// These hold ids from a real workspace, and would shut everyone out of this one.
 	delete(env, "ALLOWED_USERS")
 	delete(env, "ALLOWED_CHANNELS")
-	level := slog.LevelWarn
-	if env["LOG_LEVEL"] == "debug" {
+	if strings.EqualFold(env["LOG_LEVEL"], "debug") {
 		level = slog.LevelDebug
 	}
 	log := slog.New(slog.NewTextHandler(p.Stderr, &slog.HandlerOptions{Level: level}))

@@ -36,7 +36,7 @@ func openBrowser(t *testing.T, address string) browser {
 	if *screenshots != "" {
 		scale = 1.5
 	}
-	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1360, 860, chromedp.EmulateScale(scale)), chromedp.Navigate(address)); err != nil {
+	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1360, 832, chromedp.EmulateScale(scale)), chromedp.Navigate(address)); err != nil {
 		t.Fatal(err)
 	}
 	return browser{t, ctx}

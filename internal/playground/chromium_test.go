@@ -41,12 +41,16 @@ func TestInChromium(t *testing.T) {
 	b.shoot("home")
 
 	asked := len(w.Model.Requests())
-	for name, title := range map[string]string{"experts": "Experts in parallel", "writing": "Three people drafting"} {
-		b.click("#sidebar button", title)
-		b.see("#tour[data-done]", title)
+	for _, tour := range []struct{ name, title, highlight string }{
+		{"experts", "Experts in parallel", "checkout feels slow"},
+		{"writing", "Three people drafting", "It's for the platform team"},
+	} {
+		b.click("#sidebar button", tour.title)
+		b.see("#tour[data-done]", tour.title)
 		b.see("#thread .bot", "scripted model")
 		b.now(`!document.querySelector("textarea") && !` + find("#tour", "stopped"))
-		b.shoot("tour-" + name)
+		b.now(`(` + find("#thread article", tour.highlight) + `.scrollIntoView(), true)`)
+		b.shoot("tour-" + tour.name)
 	}
 	if len(w.Model.Requests()) != asked {
 		t.Error("a tour used the person's model")

@@ -68,16 +68,23 @@ func (x slackSyntax) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast
 }
 
 func (x slackSyntax) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
-	link := func(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-		tag := "</a>"
-		if image, ok := n.(*ast.Image); ok && entering {
-			tag = x.s.anchor(string(image.Destination))
-		} else if entering {
-			tag = x.s.anchor(string(n.(*ast.Link).Destination))
-		}
-		_, err := w.WriteString(tag)
-		return ast.WalkContinue, err
+	for _, kind := range []ast.NodeKind{ast.KindLink, ast.KindImage, ast.KindAutoLink} {
+		r.Register(kind, x.renderLink)
 	}
-	r.Register(ast.KindLink, link)
-	r.Register(ast.KindImage, link)
+}
+
+func (x slackSyntax) renderLink(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	tag := "</a>"
+	if entering {
+		switch n := n.(type) {
+		case *ast.Link:
+			tag = x.s.anchor(string(n.Destination))
+		case *ast.Image:
+			tag = x.s.anchor(string(n.Destination))
+		case *ast.AutoLink:
+			tag = x.s.anchor(string(n.URL(source))) + template.HTMLEscapeString(string(n.Label(source)))
+		}
+	}
+	_, err := w.WriteString(tag)
+	return ast.WalkContinue, err
 }

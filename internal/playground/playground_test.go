@@ -1,6 +1,7 @@
 package playground_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -14,7 +15,7 @@ import (
 	"github.com/weft/weft/internal/slacksim"
 )
 
-func serve(t *testing.T, w *convtest.World, model string) string {
+func serve(t testing.TB, w *convtest.World, model string) string {
 	t.Helper()
 	page, err := playground.New(w.Sandbox, playground.Options{Manifest: convtest.Manifest(t), Model: model})
 	if err != nil {
@@ -32,7 +33,7 @@ func serve(t *testing.T, w *convtest.World, model string) string {
 }
 
 // fetch makes a request, with pairs of header and value.
-func fetch(t *testing.T, method, address string, form url.Values, headers ...string) (status int, header http.Header, body string) {
+func fetch(t testing.TB, method, address string, form url.Values, headers ...string) (status int, header http.Header, body string) {
 	t.Helper()
 	r, err := http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(form.Encode()))
 	if err != nil {
@@ -108,5 +109,22 @@ func TestTextStaysText(t *testing.T) {
 	}
 	if _, header, _ := fetch(t, "GET", site+"/file/"+upload.Files[0].ID, nil); header.Get("Content-Disposition") != "attachment; filename=a.html" {
 		t.Errorf("an uploaded page is served with %v", header)
+	}
+}
+
+func BenchmarkPage(b *testing.B) {
+	for _, n := range []int{20, 200} {
+		b.Run(fmt.Sprint(n, " answers"), func(b *testing.B) {
+			answer := strings.Repeat("Some **words** and `code`.\n\n- a point\n\n", 10)
+			w := convtest.Start(b, convtest.Options{Rules: []modelsim.Rule{{Reply: modelsim.Say(answer)}}})
+			th := w.Ana.Say("@weft one")
+			for len(th.Replies()) < n {
+				w.Ana.Reply(th, "one more")
+			}
+			address := serve(b, w, "") + "/?thread=" + th.TS
+			for b.Loop() {
+				fetch(b, "GET", address, nil)
+			}
+		})
 	}
 }
