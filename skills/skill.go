@@ -16,7 +16,9 @@ package skills
 import (
 	"cmp"
 	"io/fs"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -99,11 +101,14 @@ func (h header) manual() bool {
 	return strings.EqualFold(h.Manual, "true") || strings.EqualFold(h.Manual, "yes")
 }
 
+// colour matches the codes in text that was saved from a terminal.
+var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+
 func parseHeader(data []byte) (h header, body string, err error) {
 	if len(data) > maxMainBytes {
 		return h, "", words.SkillMainTooLarge.Err(maxMainBytes >> 10)
 	}
-	body, err = frontmatter.Parse(data, &h)
+	body, err = frontmatter.Parse(colour().ReplaceAll(data, nil), &h)
 	// A stray byte is forgiven; a file in another encoding has one in most lines.
 	const bytesPerStray = 200
 	all := h.Name + h.Description + body

@@ -20,6 +20,7 @@ func TestParse(t *testing.T) {
 		"---\nname: 报告生成器\ndescription: \"\\e[31m写周报\"\n---\nBody":                      "报告生成器|[31m写周报|Body",
 		"---\nname: ../../x\ndescription: d\n---\nBody":                                 "x|d|Body",
 		"---\nname: '***'\ndescription: d\n---\nBody":                                   "folder|d|Body",
+		"---\nname: x\n\x1b[32mdescription: d\x1b[0m\n---\nBody":                        "x|d|Body",
 		"# Title\nOne\ntwo.\n\nMore":                                                    "folder|One two.|# Title\nOne\ntwo.\n\nMore",
 		"---\nname: x\n":                                                                "the front matter has no closing `---` line",
 		" \n":                                                                           "it has neither a description nor instructions",
