@@ -194,7 +194,7 @@ func (w *World) Reach(gate *modelsim.Gate) {
 func (w *World) StartBot() *sandbox.Replica {
 	w.t.Helper()
 	w.within("the bot to start", func(ctx context.Context) (err error) {
-		w.Bot, err = w.Sandbox.Start(ctx)
+		w.Bot, err = w.Start(ctx)
 		return err
 	})
 	return w.Bot
