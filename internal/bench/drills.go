@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net/http"
 	"os/exec"
@@ -23,7 +22,7 @@ const drillLease = 2 * time.Second
 
 // drill completes a setup. Slack resends sooner than it really does, to save waiting.
 func drill(s setup) setup {
-	s.words, s.rate, s.think = 40, 50, 50*time.Millisecond
+	s.words, s.rate, s.think, s.metrics = 40, 50, 50*time.Millisecond, true
 	s.resend = []time.Duration{0, 3 * time.Second, 10 * time.Second, time.Minute}
 	s.env = append(s.env, "CLAIM_LEASE="+drillLease.String())
 	return s
@@ -43,7 +42,7 @@ var drills = []scenario{
 	{"slack", "lost replies, 5xx, 429 storms, refreshed and cut sockets", drill(setup{redis: true, replicas: 2, n: 100}), underLoad(spoilSlack)},
 	{"model", "a model that stalls, cuts off and fails", drill(setup{redis: true, span: 20 * time.Second, env: []string{"MODEL_IDLE_TIMEOUT=2s"}}), underLoad(spoilModel)},
 	{"catch-up", "questions that Slack gave up on while the bot was down", drill(setup{redis: true, n: 20, span: 5 * time.Minute}), catchUp},
-	{"soak", "steady questions: memory and goroutines must stay flat", drill(setup{redis: true, metrics: true, span: 10 * time.Minute}), soak},
+	{"soak", "steady questions: memory and goroutines must stay flat", drill(setup{redis: true, span: 10 * time.Minute}), soak},
 }
 
 // underLoad runs faults amid questions, and then checks every answer.
@@ -269,14 +268,7 @@ func soak(l *lab) {
 
 // metric reads one figure from the first replica's /metrics.
 func (l *lab) metric(name string) (value float64) {
-	resp, err := http.Get("http://" + l.replicas[0].addr + "/metrics")
-	if l.must(err); err != nil {
-		return never
-	}
-	defer resp.Body.Close()
-	page, err := io.ReadAll(resp.Body)
-	l.must(err)
-	_, rest, _ := strings.Cut(string(page), "\n"+name+" ")
+	_, rest, _ := strings.Cut(l.replicas[0].page("/metrics"), "\n"+name+" ")
 	if _, err := fmt.Sscan(rest, &value); err != nil {
 		l.fail(fmt.Errorf("/metrics has no %s", name))
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,12 +41,16 @@ func (l *lab) environment() []string {
 	return append(env, l.env...)
 }
 
-// start runs the replicas, one after the other, each until it has a socket.
+// start runs the replicas, one after the other, each until it is connected.
 func (l *lab) start(replicas ...*replica) {
 	for _, r := range replicas {
 		before := l.slack.Stats().Connections
 		l.must(l.launch(r))
-		if !l.until(func() bool { return l.slack.Stats().Connections > before }) {
+		connected := func() bool { return l.slack.Stats().Connections > before }
+		if l.metrics { // a new socket may be another replica's
+			connected = func() bool { return r.page("/readyz") != "" || !l.sleep(20*time.Millisecond) }
+		}
+		if !l.until(connected) {
 			l.fail(fmt.Errorf("the bot did not connect within %v", l.patience))
 		}
 	}
@@ -90,6 +95,21 @@ func (l *lab) launch(r *replica) error {
 		}
 	}()
 	return nil
+}
+
+// page returns one of the replica's HTTP pages, or "" if it is not served.
+func (r *replica) page(path string) string {
+	client := http.Client{Timeout: 10 * time.Second}
+	resp, err := client.Get("http://" + r.addr + path)
+	if err != nil {
+		return ""
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	if err != nil || resp.StatusCode != http.StatusOK {
+		return ""
+	}
+	return string(body)
 }
 
 // end signals the process, unless it has gone, and waits for it.
