@@ -206,3 +206,19 @@ func TestEventsWaitWhileTheStoreIsDown(t *testing.T) {
 		wantReplies(t, th, "keep this")
 	})
 }
+
+func TestARootThatArrivesAfterItsReplyErasesNothing(t *testing.T) {
+	both(t, convtest.Options{Stopped: true, Quirks: slacksim.Quirks{DropEvents: true}}, func(t *testing.T, w *convtest.World) {
+		th := w.Ben.Say("@weft first")
+		w.StartBot()
+		w.Ben.Reply(th, "@weft second")
+		th.Replies()
+		w.Slack.Redeliver(th.TS)
+		th.Replies()
+		w.Ben.Reply(th, "@weft third")
+		wantReplies(t, th, "second", "first", "third")
+		if !strings.Contains(lastRequest(w), "@weft second") {
+			t.Error("the reply is gone from the history")
+		}
+	})
+}

@@ -116,9 +116,19 @@ func (t *Turn) end(ctx context.Context) error {
 		writes = append(writes, store.Delete(key))
 	case t.known || len(t.posted) > 0:
 		t.Thread.add(slices.Concat(t.Said, t.posted)...)
-		writes = append(writes, store.Put(key, t.Thread, threadTTL))
+		save := store.Put(key, t.Thread, threadTTL)
+		if t.Root() && !t.Thread.Stale {
+			save.If = store.Absent
+		}
+		writes = append(writes, save)
 	}
-	return t.Bot.Store.Commit(ctx, store.Batch{Writes: writes, Claim: &t.claim.Claim, Release: true, Done: t.done})
+	err := t.Bot.Store.Commit(ctx, store.Batch{Writes: writes, Claim: &t.claim.Claim, Release: true, Done: t.done})
+	if errors.Is(err, store.ErrConflict) && !t.Thread.Stale {
+		// Slack delivered a reply before its root, so the root is not all that has been said.
+		t.Thread.discard()
+		return t.end(ctx)
+	}
+	return err
 }
 
 // safely keeps a panic in one turn from ending every other.
