@@ -99,3 +99,6 @@ func (s *Session) usable(name string) (Skill, error) {
 	}
 	return Skill{}, errors.Join(words.SkillUnknown.Err(name), errors.New("find one with search_skills"))
 }
+
+// Forget returns the write that erases which skills a thread has loaded.
+func (c *Catalog) Forget(thread string) store.Write { return store.Delete(threadPrefix + thread) }

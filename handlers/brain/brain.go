@@ -53,8 +53,8 @@ func Add(m *handlers.Mux, opt Options) *Brain {
 	m.Default = b.Answer
 	m.Confirmed[toolKind] = handlers.RunTool(b.toolsOf)
 	m.Asides[evidenceAction] = b.showEvidence
-	m.Erasers = append(m.Erasers, eraseEvidence)
 	m.HomeSections = append(m.HomeSections, b.homeSection)
+	m.Erasers = append(m.Erasers, eraseEvidence, b.eraseSkills)
 	m.Command(handlers.Command{Name: "experts", Aliases: []string{"专家"}, Help: words.ExpertsHelp, Private: true, Run: b.listExperts})
 	return b
 }

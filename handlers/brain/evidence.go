@@ -79,3 +79,8 @@ func eraseEvidence(_ context.Context, t *bot.Turn) error {
 	}
 	return nil
 }
+
+func (b *Brain) eraseSkills(_ context.Context, t *bot.Turn) error {
+	t.AtEnd(b.Skills.Forget(t.Channel + "/" + t.ThreadTS))
+	return nil
+}

@@ -59,6 +59,7 @@ func TestADeletedFileIsNoLongerRead(t *testing.T) {
 	opts := convtest.Options{Rules: []modelsim.Rule{repeatTool, {Asked: "again", Reply: modelsim.Use("read_file", `{"file": "key.txt"}`)}, otherwise}}
 	convtest.Engines(t, opts, func(t *testing.T, w *convtest.World) {
 		th := w.Ben.Say("@weft hi")
+		th.Replies()
 		shared := w.Ben.Reply(th, "@weft here", file("key.txt", "hunter2"))
 		th.Replies()
 		w.Ben.Reply(th, "again")

@@ -25,7 +25,8 @@ func TestHomeShowsOnlyTheViewersOwnChannels(t *testing.T) {
 		th.Expect("is set")
 		ben.Say("@weft remember this").Expect("Please confirm.")
 		ben.DM("remember this").Expect("Please confirm.")
-		t.Log(ben.Home("Things to try", "Waiting for approval (2)", "the merger is in May", "Open the request", "check the merger <!channel>", "Your tokens").Content())
+		ben.Home("Things to try", "Waiting for approval (2)", "the merger is in May", "Open the request", "check the merger <!channel>", "Your tokens",
+			"Experts", "ops", "skill-authoring")
 
 		secret.Members = []string{w.Chen.ID}
 		w.Slack.AddChannel(secret)
