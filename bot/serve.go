@@ -125,7 +125,7 @@ func (t *Turn) end(ctx context.Context) error {
 	err := t.Bot.Store.Commit(ctx, store.Batch{Writes: writes, Claim: &t.claim.Claim, Release: true, Done: t.done})
 	if errors.Is(err, store.ErrConflict) && !t.Thread.Stale {
 		// Slack delivered a reply before its root, so the root is not all that has been said.
-		t.Thread.discard()
+		t.Thread.Messages, t.Thread.Stale = nil, true
 		return t.end(ctx)
 	}
 	return err
