@@ -79,6 +79,8 @@ type Action struct {
 	// Resume gives the result to the thread's agent, which carries on from it.
 	// Otherwise the result is Markdown, and is the reply.
 	Resume bool
+	// Unquoted keeps the request's summary out of the audit log, which admins read and nobody can erase.
+	Unquoted bool
 }
 
 func confirmKey(id string) string { return "confirm/" + id }

@@ -61,7 +61,11 @@ func (m *Mux) decide(ctx context.Context, t *bot.Turn, verdict State) error {
 	if err != nil {
 		return err
 	}
-	if err := m.Audit(ctx, t.ID, Entry{User: c.By, Action: string(verdict) + " " + c.Kind, Subject: c.Summary, Channel: c.Channel}); err != nil {
+	entry := Entry{User: c.By, Action: string(verdict) + " " + c.Kind, Channel: c.Channel}
+	if !m.Confirmed[c.Kind].Unquoted {
+		entry.Subject = c.Summary
+	}
+	if err := m.Audit(ctx, t.ID, entry); err != nil {
 		return err
 	}
 

@@ -54,7 +54,7 @@ func Add(m *handlers.Mux) {
 	n := notes{m}
 	m.Tools = append(m.Tools, n.tools)
 	m.Briefings = append(m.Briefings, n.brief)
-	m.Confirmed[confirmKind] = handlers.Action{Run: n.save}
+	m.Confirmed[confirmKind] = handlers.Action{Run: n.save, Unquoted: true}
 	m.Command(handlers.Command{
 		Name: "notes", Aliases: []string{"notes list", "note list", "笔记"}, Help: words.HelpNotes, Private: true, Run: n.list,
 	}, handlers.Command{

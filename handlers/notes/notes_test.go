@@ -40,6 +40,10 @@ func TestANoteHoldsInItsChannelFromConfirmationToDeletion(t *testing.T) {
 		w.Ana.Slash("/weft notes")
 		w.Ana.Told("1. payments owns checkout (ben, 2027-01-01)")
 		w.Ana.Say("@weft note delete #1").Expect("Note 1 is deleted")
+		w.Ana.Slash("/weft audit note")
+		if log := w.Ana.Told("ben  approved note", "ana  notes delete").Content(); strings.Contains(log, "payments") {
+			t.Errorf("a deleted note lives on in the audit log:\n%s", log)
+		}
 		w.Chen.Say("@weft who?").Expect("No idea.")
 	})
 }

@@ -270,3 +270,16 @@ func TestPausesWhenItsCreatorOrChannelIsGone(t *testing.T) {
 		wantPosts(t, w, 0, "Report")
 	})
 }
+
+func TestInADirectMessageAndInChinese(t *testing.T) {
+	t.Parallel()
+	convtest.Engines(t, world("2027-01-01 08:10"), func(t *testing.T, w *convtest.World) {
+		th := w.Chen.DM(`请明天提醒我写周报 plan {"at": "2027-01-02 09:00", "prompt": "提醒我写 周报"}`)
+		w.Chen.ClickOn(th.Expect("Asia/Shanghai", "周六 2027-01-02 09:00"), "创建")
+		th.Expect("已创建")
+		pass(t, w, "2027-01-02 01:00")
+		if report := wantPosts(t, w, 1, "Report on 周报", "由 chen 创建")[0]; report.Channel != th.Channel {
+			t.Errorf("posted in %s", report.Channel)
+		}
+	})
+}
