@@ -70,7 +70,15 @@ func (c charged) Next(ctx context.Context, req agent.Request) (agent.Reply, erro
 		return agent.Reply{}, c.tab.refusal
 	}
 	reply, err := c.model.Next(ctx, req)
-	if tokens, now := reply.Usage.Input+reply.Usage.Output, l.Now(); tokens > 0 {
+	tokens := reply.Usage.Input + reply.Usage.Output
+	if tokens == 0 && ctx.Err() != nil {
+		// A call that is stopped reports nothing, but the provider has read its prompt.
+		tokens = agent.Tokens(req.System)
+		for _, m := range req.Messages {
+			tokens += agent.Tokens(m.Text)
+		}
+	}
+	if now := l.Now(); tokens > 0 {
 		l.meter.add(tokens, workspace.key(now), person(t.User.ID).key(now), channel(t.Channel).key(now))
 	}
 	return reply, err

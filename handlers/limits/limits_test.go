@@ -73,3 +73,15 @@ func TestAFloodWaitsForItselfAndStarvesNobody(t *testing.T) {
 		}
 	})
 }
+
+func TestAStoppedAnswerCounts(t *testing.T) {
+	t.Parallel()
+	gate := modelsim.NewGate()
+	w := convtest.Start(t, convtest.Options{Env: map[string]string{"DAILY_TOKENS_PER_PERSON": "10000"},
+		Rules: []modelsim.Rule{{Reply: modelsim.Reply{Text: "Well", Gate: gate}}}})
+	th := w.Ben.Say(costly)
+	w.Reach(gate)
+	w.Ben.Reply(th, "@weft stop")
+	w.Idle()
+	w.Ben.Say("@weft hi").Expect("used your 10,000 tokens")
+}
