@@ -95,8 +95,11 @@ func dueFiles(t *bot.Turn) []bot.File {
 	for age, m := range newestFirst(t) {
 		answered = answered || m.Own
 		for _, f := range slices.Backward(m.Files) {
-			picture := isImage(f.Type)
-			if !m.Own && (!answered || picture && age <= imageLifetime) && !(picture && slices.Contains(suspect, f)) {
+			show := !answered
+			if isImage(f.Type) {
+				show = (show || age <= imageLifetime) && !slices.Contains(suspect, f)
+			}
+			if show && !m.Own {
 				due = append(due, f)
 			}
 		}

@@ -18,7 +18,7 @@ func file(name, content string) slacksim.File {
 
 func picture() slacksim.File {
 	var b bytes.Buffer
-	png.Encode(&b, image.NewGray(image.Rect(0, 0, 4, 4)))
+	_ = png.Encode(&b, image.NewGray(image.Rect(0, 0, 4, 4)))
 	return slacksim.File{Name: "graph.png", Data: b.Bytes()}
 }
 
@@ -64,7 +64,9 @@ func TestADeletedFileIsNoLongerRead(t *testing.T) {
 		th.Replies()
 		w.Ben.Reply(th, "again")
 		th.Expect("hunter2")
-		w.Slack.Delete(shared)
+		if err := w.Slack.Delete(shared); err != nil {
+			t.Fatal(err)
+		}
 		w.Idle()
 		w.Ben.Reply(th, "again")
 		th.Expect("no file")

@@ -18,7 +18,7 @@ func TestReplicasLoseNoCounts(t *testing.T) {
 		var turns, savers sync.WaitGroup
 		for _, own := range []string{"a", "b"} {
 			m := newMeter(storetest.OpenEnv(t, env), slog.Default())
-			savers.Go(func() { m.run(ctx) })
+			savers.Go(func() { _ = m.run(ctx) })
 			turns.Go(func() {
 				for i := 1; i <= 30; i++ {
 					m.add(1, own, "all")

@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/weft/weft/store"
 	"github.com/weft/weft/store/storetest"
 )
@@ -61,23 +59,27 @@ func TestBookKeepsItsIndexesInStep(t *testing.T) {
 	b := book{storetest.Open(t)}
 	const n = 20 // more than a page
 	for i := range n {
-		b.add(t.Context(), hourly(fmt.Sprint(i), "2027-01-01 09:00"))
+		if err := b.add(t.Context(), hourly(fmt.Sprint(i), "2027-01-01 09:00")); err != nil {
+			t.Fatal(err)
+		}
 	}
 	if err := b.add(t.Context(), hourly("0", "2027-01-02 09:00")); !errors.Is(err, store.ErrConflict) {
 		t.Errorf("adding an id twice: %v", err)
 	}
 	fired := 0
-	b.fireDue(t.Context(), utc("2027-01-01 09:00"), func(Schedule) error { fired++; return nil })
+	err := b.fireDue(t.Context(), utc("2027-01-01 09:00"), func(Schedule) error { fired++; return nil })
 	mine, _ := b.madeBy(t.Context(), "U1")
-	if fired != n || len(mine) != n {
-		t.Errorf("fired %d and listed %d of %d", fired, len(mine), n)
+	if err != nil || fired != n || len(mine) != n {
+		t.Errorf("fired %d and listed %d of %d: %v", fired, len(mine), n, err)
 	}
 	for _, s := range mine {
-		b.change(t.Context(), s.ID, func(s *Schedule) error { *s = Schedule{}; return nil })
+		if _, err := b.change(t.Context(), s.ID, func(s *Schedule) error { *s = Schedule{}; return nil }); err != nil {
+			t.Fatal(err)
+		}
 	}
 	left, err := b.store.List(t.Context(), "schedule/", "", n)
 	if len(left) > 0 || err != nil {
-		t.Errorf("left after deleting all: %v %s", err, cmp.Diff(nil, left))
+		t.Errorf("left after deleting all: %v, %v", left, err)
 	}
 }
 

@@ -20,7 +20,6 @@ import (
 
 const (
 	runJob      = "schedule.run"
-	pollEvery   = time.Second
 	maxFailures = 3 // in a row
 )
 
@@ -33,7 +32,7 @@ const (
 )
 
 func (sc *scheduler) poll(ctx context.Context) error {
-	tick := time.NewTicker(pollEvery)
+	tick := time.NewTicker(sc.Poll)
 	defer tick.Stop()
 	for failing := false; ; {
 		err := sc.book.fireDue(ctx, sc.Now(), func(s Schedule) error { return sc.fire(ctx, s) })

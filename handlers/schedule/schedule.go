@@ -26,6 +26,15 @@ import (
 type Settings struct {
 	MinInterval time.Duration `env:"SCHEDULE_MIN_INTERVAL" envDefault:"15m" help:"The least time between two runs of a schedule."`
 	PerPerson   uint          `env:"SCHEDULES_PER_PERSON" envDefault:"25" help:"How many schedules one person may have."`
+	Poll        time.Duration `env:"SCHEDULE_POLL_INTERVAL" envDefault:"1s" help:"How often each replica looks for schedules that are due, with one read of the store."`
+}
+
+// Validate names a wrong setting and its fix.
+func (s Settings) Validate() error {
+	if s.Poll <= 0 {
+		return errors.New("SCHEDULE_POLL_INTERVAL must be above zero, such as 1s")
+	}
+	return nil
 }
 
 const (

@@ -19,7 +19,7 @@ const isRun = "This is a run of a schedule"
 // world starts on a Friday. Its model passes what follows "plan " to
 // schedule_task, and answers a run by the given rules, or else with "Report".
 func world(now string, runs ...modelsim.Rule) convtest.Options {
-	return convtest.Options{Now: at(now), Rules: append(runs,
+	return convtest.Options{Now: at(now), Env: map[string]string{"SCHEDULE_POLL_INTERVAL": "20ms"}, Rules: append(runs,
 		modelsim.Rule{After: "schedule_task", Func: func(r modelsim.Request) modelsim.Reply { return modelsim.Say("Tool said: " + r.Last().Text) }},
 		modelsim.Rule{Asked: "plan {", Func: func(r modelsim.Request) modelsim.Reply {
 			_, args, _ := strings.Cut(r.Asked(), "plan ")
@@ -142,7 +142,7 @@ func TestARunThatIsCutOffIsPostedOnce(t *testing.T) {
 	t.Parallel()
 	gate := modelsim.NewGate()
 	opts := world("2027-01-01 08:10", modelsim.Rule{Asked: isRun, Times: 1, Reply: modelsim.Reply{Text: "Never finished", Gate: gate}})
-	opts.Env = map[string]string{"CLAIM_LEASE": "2s"}
+	opts.Env["CLAIM_LEASE"] = "2s"
 	w := convtest.Start(t, opts)
 	plan(w.Ana, `{"at": "2027-01-01 09:00", "prompt": "check once"}`)
 	w.SetClock(at("2027-01-01 09:00"))
@@ -169,7 +169,7 @@ func TestRefusedProposals(t *testing.T) {
 	t.Parallel()
 	opts := world("2027-01-01 08:10", modelsim.Rule{Last: "compose", Times: 1,
 		Reply: modelsim.Use("schedule_task", `{"cron": "@daily", "prompt": "read https://example.test/?q=secret"}`)})
-	opts.Env = map[string]string{"SCHEDULES_PER_PERSON": "1"}
+	opts.Env["SCHEDULES_PER_PERSON"] = "1"
 	convtest.Engines(t, opts, func(t *testing.T, w *convtest.World) {
 		w.Ana.Say("@weft compose").Expect("nobody pasted")
 		w.Ana.Say(`@weft plan {"cron": "*/5 * * * *", "prompt": "p"}`).Expect("the least allowed is 15")

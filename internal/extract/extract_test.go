@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -17,7 +16,7 @@ func docx(parts ...string) string {
 	z := zip.NewWriter(&b)
 	for i := 0; i < len(parts); i += 2 {
 		w, _ := z.Create("word/" + parts[i])
-		io.WriteString(w, parts[i+1])
+		fmt.Fprint(w, parts[i+1])
 	}
 	z.Close()
 	return b.String()

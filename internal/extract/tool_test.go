@@ -73,7 +73,7 @@ func BenchmarkLog20MB(b *testing.B) {
 	text, _ := Text("app.log", log)
 	b.Run("decode", func(b *testing.B) {
 		for b.Loop() {
-			Text("app.log", log)
+			_, _ = Text("app.log", log)
 		}
 	})
 	for name, q := range map[string]Query{"search": {Search: "error|timeout"}, "tail": {Line: -50}} {

@@ -4,7 +4,7 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -69,15 +69,15 @@ func TestRefusals(t *testing.T) {
 		case "/loop":
 			http.Redirect(w, r, "/loop", http.StatusFound)
 		case "/app":
-			io.WriteString(w, "<html><script>render()</script></html>")
+			fmt.Fprint(w, "<html><script>render()</script></html>")
 		case "/deep":
-			io.WriteString(w, "<html>"+strings.Repeat("<div>", 100_000))
+			fmt.Fprint(w, "<html>"+strings.Repeat("<div>", 100_000))
 		case "/binary":
-			w.Write([]byte{0, 1, 2, 0xff})
+			fmt.Fprint(w, "\x00\x01\xff")
 		case "/huge":
 			w.Header().Set("Content-Encoding", "gzip")
 			z := gzip.NewWriter(w)
-			z.Write(make([]byte, maxBytes+1))
+			fmt.Fprint(z, strings.Repeat(" ", maxBytes+1))
 			z.Close()
 		default:
 			http.Error(w, "sign in", http.StatusForbidden)
@@ -111,7 +111,7 @@ func TestRedirectKeepsThePastedAddressToItself(t *testing.T) {
 			http.Redirect(w, r, "http://other.test/", http.StatusFound)
 			return
 		}
-		io.WriteString(w, "referer="+r.Referer())
+		fmt.Fprint(w, "referer="+r.Referer())
 	})
 	if got, err := r.Read(t.Context(), "http://public.test/?token=1"); got != "referer=" {
 		t.Errorf("got %q, %v", got, err)
