@@ -85,7 +85,7 @@ func New(ctx context.Context, opt Options) (*Bot, error) {
 	if err := opt.Settings.CheckTokens(); err != nil {
 		return nil, err
 	}
-	b := &Bot{Options: opt, pacer: &pacer{store: opt.Store, metrics: opt.Metrics}}
+	b := &Bot{Options: opt, pacer: newPacer(opt.Store, opt.Metrics)}
 	b.alive, b.abort = context.WithCancelCause(context.Background())
 	b.claims.check = make(chan struct{}, 1)
 

@@ -19,6 +19,8 @@ const (
 	heartbeat = 30 * time.Second
 	// resendWindow is a little under the five minutes for which Slack resends an event.
 	resendWindow = 4 * time.Minute
+	// resendDelay is well under the minute after which Slack tries an event again.
+	resendDelay = 30 * time.Second
 	// maxCatchUp keeps a catch-up within the time for which events are deduplicated.
 	maxCatchUp = 24 * time.Hour
 	// maxMissed bounds what is read of one channel.
@@ -109,7 +111,11 @@ func (b *Bot) catchUpIn(ctx context.Context, c slack.Channel, since time.Time) e
 		}
 		messages = append(messages, replies...)
 	}
+	return b.acceptMissed(ctx, c.ID, c.IsExtShared, messages, missed)
+}
 
+// acceptMissed accepts those of the messages that are newer than after.
+func (b *Bot) acceptMissed(ctx context.Context, channel string, shared bool, messages []wireMessage, after string) error {
 	// A store that was restored from a backup has forgotten what it received
 	// since, but each reply in Slack names its turn.
 	replied := map[string]bool{}
@@ -119,12 +125,22 @@ func (b *Bot) catchUpIn(ctx context.Context, c slack.Channel, since time.Time) e
 		}
 	}
 	for _, m := range messages {
-		m.Channel = c.ID
-		if e := m.event(c.ID); m.TS > missed && !replied[Digest(e.inbox(), e.ID)] {
-			if err := b.acceptMessage(ctx, &m, c.IsExtShared); err != nil {
+		m.Channel = channel
+		if e := m.event(channel); m.TS > after && !replied[Digest(e.inbox(), e.ID)] {
+			if err := b.acceptMessage(ctx, &m, shared); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// acceptOvertakers reads what was said after a first mention that came late.
+// Slack may have delivered that first, when the thread was still none of weft's business.
+func (t *Turn) acceptOvertakers(ctx context.Context) error {
+	replies, err := t.Bot.read(ctx, "conversations.replies", url.Values{"channel": {t.Channel}, "ts": {t.ThreadTS}, "oldest": {t.TS}}, maxMissed)
+	if err != nil {
+		return t.Bot.unlessFinal(err)
+	}
+	return t.Bot.acceptMissed(ctx, t.Channel, t.Shared, replies, t.TS)
 }

@@ -38,22 +38,22 @@ func (r *Reply) follow(ctx context.Context) (stop func()) {
 	r.lang = t.Lang
 	// In a thread where weft hears everything, it may well have nothing to say.
 	quiet := t.Kind == Said && !t.Mention && t.Thread.Attentive
-	quit, done := make(chan struct{}), make(chan struct{})
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		r.progress(ctx, quit, quiet)
+		r.progress(ctx, quiet)
 	}()
-	return func() { close(quit); <-done }
+	return func() { close(r.quit); <-done }
 }
 
-func (r *Reply) progress(ctx context.Context, quit <-chan struct{}, quiet bool) {
+func (r *Reply) progress(ctx context.Context, quiet bool) {
 	timer := time.NewTimer(gather)
 	defer timer.Stop()
 	defer r.countDraft(false)
 	reacted := false
 	for {
 		select {
-		case <-quit:
+		case <-r.quit:
 			return
 		case <-r.wake:
 			if !r.worded {
@@ -94,7 +94,7 @@ func (r *Reply) react(ctx context.Context) error {
 	if t.Kind != Said || t.Resumed {
 		return errors.ErrUnsupported
 	}
-	_, err := t.Bot.pacer.spare(ctx, "reactions.add", 0, func() error {
+	_, err := t.Bot.pacer.spare(ctx, r.quit, "reactions.add", 0, func() error {
 		_, err := t.Bot.call(ctx, "reactions.add", url.Values{"channel": {t.Channel}, "timestamp": {t.TS}, "name": {"eyes"}})
 		return err
 	})
@@ -147,7 +147,7 @@ func (r *Reply) stepDraft(ctx context.Context, text, status string) (next time.D
 		return firstEdit, r.editNow(ctx, i, p)
 	default:
 		keep := max(int(t.Bot.drafts.Load()), minReserve)
-		left, err := t.Bot.pacer.spare(ctx, "chat.update", keep, func() error { return r.edit(ctx, i, p) })
+		left, err := t.Bot.pacer.spare(ctx, r.quit, "chat.update", keep, func() error { return r.edit(ctx, i, p) })
 		if left > plenty {
 			return briskEdits, err
 		}

@@ -39,6 +39,7 @@ type Event struct {
 	Files   []File `json:"files,omitempty"`
 	Mention bool   `json:"mention,omitempty"` // it names the bot, or is in a DM
 	Edited  bool   `json:"edited,omitempty"`
+	Late    bool   `json:"late,omitempty"` // Slack resent it, so later messages may have overtaken it
 	Deleted bool   `json:"deleted,omitempty"`
 	Shared  bool   `json:"shared,omitempty"` // the channel includes another organisation
 

@@ -75,6 +75,7 @@ func (b *Bot) acceptMessage(ctx context.Context, m *wireMessage, shared bool) er
 	case e.Mention && e.Edited && time.Since(Time(m.TS)) > store.DedupeWindow-time.Hour:
 		return nil // an edit of a mention too old for its first delivery to be remembered
 	case e.Mention:
+		e.Late = !e.Edited && time.Since(Time(m.TS)) > resendDelay
 		return b.push(ctx, e, "")
 	case e.TS != e.ThreadTS:
 		// If an edit adds a mention later, that is a new event.

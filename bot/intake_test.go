@@ -175,10 +175,14 @@ func TestRefreshLeavesNoGap(t *testing.T) {
 		w.Until("two sockets", func() bool { return w.Slack.Sockets() == 2 })
 		w.Slack.Inject(slacksim.Fault{Method: "apps.connections.open", Status: 503, Times: slacksim.Always})
 		w.Slack.Refresh()
-		w.Until("one socket", func() bool { return w.Slack.Sockets() == 1 })
+		w.Until("the redial", func() bool { return w.Slack.Stats().Calls["apps.connections.open"] > 2 })
 		wantReplies(t, w.Ben.Say("@weft meanwhile"), "meanwhile")
 		w.Slack.Heal()
-		w.Until("two sockets again", func() bool { return w.Slack.Sockets() == 2 })
+		w.Until("a new socket", func() bool { return w.Slack.Stats().Connections == 3 })
+		wantReplies(t, w.Ben.Say("@weft afterwards"), "afterwards")
+		if strings.Contains(w.Log(), "another process") {
+			t.Error("the socket that is being replaced was taken for another's")
+		}
 	})
 }
 

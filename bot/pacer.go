@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/slack-go/slack"
@@ -27,8 +26,6 @@ const (
 	// burstMinutes is the unpublished room above the guarantee, as others have
 	// measured it. If there is less, the first refusal corrects the estimate.
 	burstMinutes = 3
-	// probeWait is when to come back if another optional call is in flight.
-	probeWait = 5 * time.Millisecond
 	// How often a call that Slack fails to answer is tried: a lookup for about
 	// ten seconds, and a message, which must not be lost, for about an hour.
 	lookupTries  = 7
@@ -46,10 +43,22 @@ func budget(method, channel string) store.Budget {
 
 // A pacer shares Slack's rate limits among threads and replicas.
 type pacer struct {
-	store   store.Store
-	metrics *metrics.Metrics
-	dry     sync.Map // method to the time.Time until which it has no surplus
-	probing sync.Map // method to a *sync.Mutex
+	store      store.Store
+	metrics    *metrics.Metrics
+	turnstiles map[string]*turnstile // for the methods that have optional calls
+}
+
+// A turnstile lets the optional calls of one method through, one at a time.
+type turnstile struct {
+	busy     chan struct{}
+	dryUntil time.Time // until then, the store need not be asked
+}
+
+func newPacer(s store.Store, m *metrics.Metrics) *pacer {
+	return &pacer{s, m, map[string]*turnstile{
+		"chat.update":   {busy: make(chan struct{}, 1)},
+		"reactions.add": {busy: make(chan struct{}, 1)},
+	}}
 }
 
 // try makes a call that somebody is waiting for. It fails with a rate limit
@@ -65,15 +74,18 @@ func (p *pacer) try(ctx context.Context, method, channel string, call func() err
 
 // spare makes a call only if the method has more than keep calls to spare, and
 // returns the share of its budget that is left. Such calls go one at a time, so
-// that a wrong estimate costs one refusal.
-func (p *pacer) spare(ctx context.Context, method string, keep int, call func() error) (left float64, _ error) {
-	lock, _ := p.probing.LoadOrStore(method, new(sync.Mutex))
-	if !lock.(*sync.Mutex).TryLock() {
-		return 0, &slack.RateLimitedError{RetryAfter: probeWait}
+// that a wrong estimate costs one refusal; one that is still waiting when quit
+// closes is not made.
+func (p *pacer) spare(ctx context.Context, quit <-chan struct{}, method string, keep int, call func() error) (left float64, _ error) {
+	turnstile := p.turnstiles[method]
+	select {
+	case turnstile.busy <- struct{}{}:
+		defer func() { <-turnstile.busy }()
+	case <-quit:
+		return 0, context.Canceled
 	}
-	defer lock.(*sync.Mutex).Unlock()
-	if until, ok := p.dry.Load(method); ok && time.Now().Before(until.(time.Time)) {
-		return 0, &slack.RateLimitedError{RetryAfter: time.Until(until.(time.Time)) + probeWait}
+	if wait := time.Until(turnstile.dryUntil); wait > 0 {
+		return 0, &slack.RateLimitedError{RetryAfter: wait}
 	}
 	b := budget(method, "")
 	grant, err := p.store.Take(ctx, b, keep)
@@ -82,7 +94,7 @@ func (p *pacer) spare(ctx context.Context, method string, keep int, call func() 
 	}
 	if !grant.OK {
 		wait := min(grant.Wait, time.Second) // keep may be lower by then
-		p.dry.Store(method, time.Now().Add(wait))
+		turnstile.dryUntil = time.Now().Add(wait)
 		return 0, &slack.RateLimitedError{RetryAfter: wait}
 	}
 	return grant.Left / b.Burst, p.observe(ctx, method, b, call())

@@ -185,3 +185,16 @@ func TestResumedJobKeepsItsPartner(t *testing.T) {
 		wantReplies(t, th, "The end", "why?")
 	})
 }
+
+func TestFollowUpThatOvertakesItsMention(t *testing.T) {
+	both(t, convtest.Options{Stopped: true, Quirks: slacksim.Quirks{DropEvents: true}}, func(t *testing.T, w *convtest.World) {
+		w.Advance(-time.Minute)
+		th := w.Ben.Say("@weft resent")
+		w.Advance(time.Minute)
+		w.StartBot()
+		w.Ben.Reply(th, "sent later")
+		wantReplies(t, th)
+		w.Slack.Redeliver(th.TS)
+		wantReplies(t, th, "resent", "sent later")
+	})
+}

@@ -18,6 +18,7 @@ type Reply struct {
 	turn  *Turn
 	began time.Time
 	wake  chan struct{} // there is something to show for the first time
+	quit  chan struct{} // closed when the handler has returned
 
 	mu      sync.Mutex
 	content Content
@@ -38,7 +39,7 @@ type Reply struct {
 }
 
 func newReply(t *Turn) *Reply {
-	return &Reply{turn: t, began: time.Now(), wake: make(chan struct{}, 1), private: t.Private, held: !t.Private && t.ThreadTS == ""}
+	return &Reply{turn: t, began: time.Now(), wake: make(chan struct{}, 1), quit: make(chan struct{}), private: t.Private, held: !t.Private && t.ThreadTS == ""}
 }
 
 // Set replaces the whole reply.

@@ -26,10 +26,11 @@ func (b *Bot) serve(ctx context.Context, c *claim) error {
 	if err != nil {
 		return err
 	}
+	overtaken := t.Late && !t.known
 	if t.listening {
 		err = t.overhear(ctx)
-	} else {
-		err = t.answer(ctx)
+	} else if err = t.answer(ctx); err == nil && overtaken && t.known {
+		err = t.acceptOvertakers(ctx)
 	}
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -38,6 +39,8 @@ type envelope struct {
 // A socket is one connection.
 type socket struct {
 	conn      *websocket.Conn
+	greeted   atomic.Bool
+	leaving   chan struct{} // closed when Slack announces its end
 	writing   sync.Mutex
 	accepting sync.WaitGroup
 }
@@ -75,14 +78,25 @@ func (b *Bot) Reconnect() {
 
 // listen keeps one socket open until ctx ends or the app token is refused.
 func (b *Bot) listen(ctx context.Context) error {
+	var reading sync.WaitGroup
+	defer reading.Wait()
 	for failures := 0; ctx.Err() == nil; {
-		greeted, err := b.connect(ctx)
+		s, err := b.dial(ctx)
 		switch code(err) {
 		case "invalid_auth", "not_authed", "account_inactive", "token_revoked", "missing_scope", "not_allowed_token_type":
 			return fmt.Errorf("SLACK_APP_TOKEN was refused (%w): generate one with the scope connections:write on your Slack app's Basic Information page", err)
 		}
-		if greeted {
-			failures = 0
+		if err == nil {
+			// A socket that Slack is about to end is read on while its successor is dialled.
+			ended := make(chan error, 1)
+			reading.Go(func() { ended <- b.readSocket(ctx, s) })
+			select {
+			case err = <-ended:
+			case <-s.leaving:
+			}
+			if s.greeted.Load() {
+				failures = 0
+			}
 		}
 		if err != nil && ctx.Err() == nil {
 			b.Log.Warn("socket closed", "error", err)
@@ -93,57 +107,58 @@ func (b *Bot) listen(ctx context.Context) error {
 	return nil
 }
 
-// connect reads one connection to its end, which is no error if Slack planned it.
-func (b *Bot) connect(ctx context.Context) (greeted bool, _ error) {
+func (b *Bot) dial(ctx context.Context) (*socket, error) {
 	_, address, err := b.Slack.StartSocketModeContext(ctx)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: callTimeout, WriteBufferSize: maxAck}
 	conn, _, err := dialer.DialContext(ctx, address, nil) //nolint:bodyclose // gorilla's body needs no closing
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	s := &socket{conn: conn}
+	conn.SetReadLimit(maxFrame)
+	return &socket{conn: conn, leaving: make(chan struct{})}, nil
+}
+
+// readSocket reads one connection to its end.
+func (b *Bot) readSocket(ctx context.Context, s *socket) error {
+	conn := s.conn
 	defer conn.Close()
 	defer s.accepting.Wait() // what has been read is still acknowledged
 	defer b.track(s, false)
 	defer context.AfterFunc(ctx, func() { _ = conn.NetConn().SetReadDeadline(time.Now()) })()
 
 	heard := func() error {
-		if err := conn.SetReadDeadline(time.Now().Add(b.Settings.SocketSilence)); err != nil {
-			return err
-		}
-		return ctx.Err()
+		return errors.Join(conn.SetReadDeadline(time.Now().Add(b.Settings.SocketSilence)), ctx.Err())
 	}
 	pong := conn.PingHandler()
 	conn.SetPingHandler(func(data string) error { return errors.Join(heard(), pong(data)) })
-	conn.SetReadLimit(maxFrame)
+	leave := sync.OnceFunc(func() { close(s.leaving) })
 	for {
 		if err := heard(); err != nil {
-			return greeted, err
+			return err
 		}
 		_, frame, err := conn.ReadMessage()
 		if err != nil {
-			return greeted, err
+			return err
 		}
 		// A field of an unexpected type is left empty, and the rest is still read.
 		var env envelope
 		if err := json.Unmarshal(frame, &env); err != nil {
 			b.Log.Warn("frame partly unreadable", "type", env.Type, "error", err)
 		}
-		switch env.Type {
-		case "hello":
-			greeted = true
+		switch {
+		case env.Type == "hello":
+			s.greeted.Store(true)
 			b.track(s, true)
 			b.noteConnections(env.Connections)
-		case "disconnect":
-			if env.Reason == "warning" || env.Reason == "refresh_requested" {
-				return greeted, nil
-			}
-			return false, fmt.Errorf("disconnected by Slack: %s", env.Reason)
-		default:
+		case env.Type != "disconnect":
 			s.accepting.Go(func() { b.acknowledge(s, &env) })
+		case env.Reason == "warning" || env.Reason == "refresh_requested":
+			leave()
+		default:
+			return fmt.Errorf("disconnected by Slack: %s", env.Reason)
 		}
 	}
 }
@@ -152,7 +167,7 @@ func (b *Bot) connect(ctx context.Context) (greeted bool, _ error) {
 // event to one of them, so a forgotten process makes a share of events vanish.
 func (b *Bot) noteConnections(n int) {
 	b.Metrics.AppSockets.Set(float64(n))
-	if n > socketsPerReplica {
+	if n > max(socketsPerReplica, b.sockets.count()) {
 		b.Log.Warn("this Slack app has more sockets than this replica opens; unless they belong to replicas on the same store, another process is taking a share of the events",
 			"sockets", n, "per_replica", socketsPerReplica)
 	}
