@@ -31,9 +31,10 @@ var (
 // cannot carry, keeps a refusal's headers, and hands it a stream of data lines
 // alone, in which it can neither trip over keep-alives nor swallow an error.
 type exchange struct {
-	client *Client
-	fields map[string]any // to set in the request's body
-	end    func()
+	client  *Client
+	fields  map[string]any // to set in the request's body
+	request []byte         // the body, until it can no longer be sent again
+	end     func()
 
 	idle     *time.Timer
 	patience time.Duration
@@ -62,6 +63,7 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	resp, err := x.client.http.Do(req)
+	x.request = nil
 	if err != nil {
 		return nil, err
 	}
@@ -103,10 +105,26 @@ func (x *exchange) patch(req *http.Request) error {
 	}
 	body, err := json.Marshal(fields)
 	x.fields = nil // the conversation need not stay in memory twice while the reply streams
-	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-	req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	x.request = body
+	req.GetBody = func() (io.ReadCloser, error) { return &onceReader{x.request}, nil }
+	req.Body, req.ContentLength = &onceReader{body}, int64(len(body))
 	return err
 }
+
+// A onceReader lets go of what has been read, since net/http holds on to a
+// request for as long as its response streams.
+type onceReader struct{ rest []byte }
+
+func (r *onceReader) Read(p []byte) (int, error) {
+	n := copy(p, r.rest)
+	if r.rest = r.rest[n:]; len(r.rest) > 0 {
+		return n, nil
+	}
+	r.rest = nil
+	return n, io.EOF
+}
+
+func (*onceReader) Close() error { return nil }
 
 // Read gives go-openai the events one at a time.
 func (x *exchange) Read(p []byte) (int, error) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/alecthomas/kong"
@@ -82,6 +83,7 @@ func (serveCmd) Run(ctx context.Context, p *Process) error {
 	}
 	log := slog.New(slog.NewJSONHandler(p.Stderr, &slog.HandlerOptions{Level: cfg.General.LogLevel}))
 	slog.SetDefault(log)
+	defer runtime.KeepAlive(tuneCollector())
 	a, err := app.New(ctx, cfg, app.Options{Log: log})
 	if err != nil {
 		return err

@@ -1,0 +1,18 @@
+package cli
+
+import (
+	"os"
+	"runtime/debug"
+)
+
+// tuneCollector lets the heap grow between collections by a fifth, and by at
+// least 5 MB. By default it doubles, which costs a replica with hundreds of open
+// threads half as much memory again. The runtime has no setting for the floor,
+// so that comes from a ballast that the caller keeps: never touched, it takes no RAM.
+func tuneCollector() (ballast []byte) {
+	if os.Getenv("GOGC") != "" {
+		return nil
+	}
+	debug.SetGCPercent(20)
+	return make([]byte, 24<<20)
+}
