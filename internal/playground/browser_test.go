@@ -96,7 +96,8 @@ func (b browser) write(selector, text string) {
 func (b browser) send(composer, text string) {
 	b.t.Helper()
 	b.write("#"+composer+" textarea", text)
-	if err := chromedp.Do(b.ctx, chromedp.KeyEvent("\r")); err != nil {
+	// chromedp.KeyEvent would type a line end too, even though the page has taken the key.
+	if _, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter"}); err != nil {
 		b.t.Fatal(err)
 	}
 	b.until(`document.querySelector("#` + composer + ` textarea").value == ""`)
