@@ -59,7 +59,8 @@ func (s *Session) prompt(ctx context.Context) (string, error) {
 	}
 	switch {
 	case loaded.Len() > 0:
-		return preamble + s.listing() + noteLoaded + loaded.String(), nil
+		s.Loaded = noteLoaded + loaded.String()
+		return preamble + s.listing() + s.Loaded, nil
 	case len(s.offered) > 0:
 		return preamble + s.listing(), nil
 	}

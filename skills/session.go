@@ -36,6 +36,8 @@ type Turn struct {
 type Session struct {
 	*Set
 	Prompt string
+	// Loaded is the part of Prompt that an agent without Tools can use.
+	Loaded string
 
 	turn   Turn
 	loaded []string // when the session began, oldest first

@@ -18,8 +18,7 @@ import (
 // maxParallel bounds the model calls that one job makes at once.
 const maxParallel = 8
 
-const fillCue = "Write the section %q now with write_section, from what is known and from any points chosen for it. " +
-	"Others are writing the other sections, so keep to this one. Where a fact is missing, write TBD."
+const fillCue = "Write the section %q now."
 
 // fill drafts every empty section at once, each in a model call of its own.
 func (s *session) fill(ctx context.Context) error {
@@ -37,10 +36,15 @@ func (s *session) fill(ctx context.Context) error {
 		s.say(words.DocNothingEmpty)
 		return nil
 	}
-	author, p, err := s.author(ctx)
+	p, err := s.read(ctx)
 	if err != nil {
 		return err
 	}
+	known, err := s.skills(ctx)
+	if err != nil {
+		return err
+	}
+	system := render("fill", nil) + known.Loaded
 
 	pen, failures := s.pen(), make([]error, len(empty))
 	var finished atomic.Int32
@@ -49,8 +53,8 @@ func (s *session) fill(ctx context.Context) error {
 	t.Reply.SetStatus(words.DocFilling.In(t.Lang, 0, len(empty)))
 	for i, section := range empty {
 		g.Go(func() error {
-			a := author
-			a.Name, a.MaxSteps = "fill"+strconv.Itoa(section.ID), 4
+			a := s.mux.Agent(t, "fill"+strconv.Itoa(section.ID))
+			a.System, a.MaxSteps = system, 4
 			a.Tools = []agent.Tool{final(tool(pen, "write_section", writeSectionHelp, func(ctx context.Context, in writeInput) (string, error) {
 				return pen.save(ctx, section, section.Rev, in.Markdown)
 			}))}
@@ -77,10 +81,10 @@ func (s *session) fill(ctx context.Context) error {
 	left := s.doc.Where(func(o *document.Section) bool { return o.Text == "" })
 	s.say(words.DocFilled, max(len(empty)-len(left), 0), len(empty))
 	if len(left) > 0 {
-		s.say(words.DocNotFilled, document.Literal(s.doc.Labels(left)))
+		s.say(words.DocNotFilled, s.labels(left))
 	}
 	if gappy := s.doc.Where(func(o *document.Section) bool { return o.State() == document.Placeholder }); len(gappy) > 0 {
-		s.say(words.DocHasGaps, document.Literal(s.doc.Labels(gappy)))
+		s.say(words.DocHasGaps, s.labels(gappy))
 	}
 	return s.endRound(ctx, nil)
 }

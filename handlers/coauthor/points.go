@@ -54,6 +54,39 @@ func (s *session) showList(l *document.List) []slack.Block {
 	}
 }
 
+func picksIn(message string) []document.Pick {
+	return document.ParsePicks(strings.ReplaceAll(message, "@weft", ""))
+}
+
+// A choice is what came of a message such as "keep 1,4". It is zero for one that
+// is the model's to answer: with no list open, "merge 2 and 3" may mean sections.
+type choice struct {
+	Made    bool
+	Refusal string
+}
+
+// choose applies a typed choice. The round that follows closes lists and opens
+// others, so a resumed turn must not apply it again.
+func (s *session) choose(ctx context.Context, m bot.Message) (choice, error) {
+	picks := picksIn(m.Text)
+	if picks == nil {
+		return choice{}, nil
+	}
+	return bot.Do(ctx, s.turn, "doc/choice/"+m.TS, func() (choice, error) {
+		if len(s.doc.Lists) == 0 {
+			return choice{}, nil
+		}
+		err := s.update(ctx, func(d *document.Document) error {
+			_, err := d.Choose(picks)
+			return err
+		})
+		if explained(err) {
+			return choice{Refusal: words.Explain(err, s.turn.Lang)}, nil
+		}
+		return choice{Made: true}, err
+	})
+}
+
 // useTicked makes the clicker's ticks the choice, in place of any earlier one.
 func (s *session) useTicked(ctx context.Context, o order) error {
 	var numbers []int

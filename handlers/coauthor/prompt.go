@@ -22,7 +22,7 @@ const guidance = "doc-coauthoring"
 var promptFiles embed.FS
 
 var prompts = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{"form": kube.Form}).ParseFS(promptFiles, "prompts/*.md"))
+	return template.Must(template.New("").Funcs(template.FuncMap{"form": kube.Form, "unfinished": unfinished}).ParseFS(promptFiles, "prompts/*.md"))
 })
 
 // render panics on an error, which is a mistake in a prompt and not in its data.
@@ -34,10 +34,24 @@ func render(name string, data any) string {
 	return b.String()
 }
 
+// unfinished tells the model of a section's gaps, if it has any.
+func unfinished(s *document.Section) string {
+	switch {
+	case len(s.Gaps) == 0:
+		return ""
+	case s.Module != "":
+		return "These fields of the section still need a value: " + strings.Join(s.Gaps, ", ") + "."
+	}
+	return `The section counts as unfinished while its text has a placeholder: "` + strings.Join(s.Gaps, `", "`) + `".`
+}
+
 // A state is the document as the model is shown it.
 type state struct {
 	*document.Document
 	ThisRound int
+	InRound   bool           // the model talks to the team, and has all its tools
+	Next      document.Stage // where weft goes after this round, if the document is Ending
+	Typed     bool           // some sections are modules
 	Parts     []part
 	Earlier   []document.Remark // what has left the window
 	Archived  bool              // there is more than that
@@ -56,7 +70,7 @@ type part struct {
 // newState fits the document into three eighths of the model's window, and
 // earlier remarks into a quarter.
 func newState(d *document.Document, contextTokens int) *state {
-	p := &state{Document: d, ThisRound: d.Round + 1, Archived: d.Pages > 0}
+	p := &state{Document: d, ThisRound: d.Round + 1, Next: d.Stage + 1, Archived: d.Pages > 0}
 	sizes := make([]int, len(d.Sections))
 	for i, s := range d.Sections {
 		sizes[i] = agent.Tokens(s.Text)
@@ -64,12 +78,20 @@ func newState(d *document.Document, contextTokens int) *state {
 	limit := fairShare(sizes, contextTokens*3/8)
 	for i, s := range d.Sections {
 		p.Parts = append(p.Parts, part{s, d.Label(s), agent.Clip(s.Text, limit), sizes[i] > limit})
+		p.Typed = p.Typed || s.Module != ""
 	}
 
-	first := max(len(d.Remarks)-document.Window, 0)
-	p.window = d.Remarks[first:]
+	// A typed choice names no list, so the model would read it against whichever is open now.
+	remarks := slices.Clone(d.Remarks)
+	for i, r := range remarks {
+		if len(d.Lists) > 0 && r.By.ID != "" && picksIn(r.Text) != nil {
+			remarks[i].Text += "\n[weft has dealt with this choice. It counts for an open list only as far as that list shows chosen points.]"
+		}
+	}
+	first := max(len(remarks)-document.Window, 0)
+	p.window = remarks[first:]
 	room := contextTokens / 4
-	for _, r := range slices.Backward(d.Remarks[:first]) {
+	for _, r := range slices.Backward(remarks[:first]) {
 		if room -= agent.Tokens(r.Text); room < 0 {
 			p.Archived = true
 			break
@@ -129,8 +151,8 @@ func (s *session) read(ctx context.Context) (p *state, _ error) {
 		// A resumed turn replays writes that were made from what it read the first time.
 		if d.Once(s.turn.ID + "/read") {
 			for _, part := range p.Parts {
-				if !part.Cut {
-					part.Read = part.Rev
+				if part.Read = part.Rev; part.Cut {
+					part.Read = 0 // what it read in an earlier round is no longer before it
 				}
 			}
 		}
@@ -152,6 +174,13 @@ func (s *session) read(ctx context.Context) (p *state, _ error) {
 	return p, nil
 }
 
+// skills loads the guidance, and whatever skills the thread has asked for.
+func (s *session) skills(ctx context.Context) (*skills.Session, error) {
+	t := s.turn
+	return s.Catalog.Session(ctx, skills.Turn{Thread: t.Channel + "/" + t.ThreadTS, Text: handlers.Transcript(t.Said),
+		Always: []string{guidance}, ContextTokens: s.mux.ContextTokens})
+}
+
 // author returns the agent of a round, and what it is to be shown.
 func (s *session) author(ctx context.Context) (agent.Agent, *state, error) {
 	t := s.turn
@@ -160,8 +189,8 @@ func (s *session) author(ctx context.Context) (agent.Agent, *state, error) {
 	if err != nil {
 		return a, nil, err
 	}
-	loaded, err := s.Catalog.Session(ctx, skills.Turn{Thread: t.Channel + "/" + t.ThreadTS, Text: handlers.Transcript(t.Said),
-		Always: []string{guidance}, ContextTokens: s.mux.ContextTokens})
+	p.InRound = true
+	loaded, err := s.skills(ctx)
 	if err != nil {
 		return a, nil, err
 	}

@@ -1,6 +1,7 @@
 package coauthor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -39,22 +40,15 @@ func (s *session) converse(ctx context.Context) error {
 	}
 	cue, free := "", false
 	for _, m := range t.Said {
-		picks := document.ParsePicks(strings.ReplaceAll(m.Text, "@weft", ""))
-		if picks == nil || len(s.doc.Lists) == 0 {
-			free = true
-			continue
-		}
-		err := s.update(ctx, func(d *document.Document) error {
-			_, err := d.Choose(picks)
-			return err
-		})
-		if explained(err) {
-			_, err = t.Post(ctx, "picks/"+m.TS, bot.Content{Text: words.Explain(err, t.Lang)})
-		} else {
-			cue = pickedCue
+		c, err := s.choose(ctx, m)
+		if err == nil && c.Refusal != "" {
+			_, err = t.Post(ctx, "picks/"+m.TS, bot.Content{Text: c.Refusal})
 		}
 		if err != nil {
 			return err
+		}
+		if free = free || c == (choice{}); c.Made {
+			cue = pickedCue
 		}
 	}
 	if cue == "" && !free {
@@ -109,10 +103,11 @@ func (s *session) round(ctx context.Context, cue string) error {
 	if s.doc, err = s.library.Load(ctx, s.doc.ID()); err != nil {
 		return err
 	}
+	text := cmp.Or(out.Text, out.Aside)
 	if slices.ContainsFunc(out.Steps, func(step agent.Step) bool { return step.Call.Name == staySilent }) {
-		out.Text = ""
+		text = ""
 	}
-	t.Reply.SetText(out.Text)
+	t.Reply.SetText(text)
 	blocks, err := s.report(ctx, before)
 	if err != nil || t.Reply.Text() == "" && len(blocks) == 0 {
 		return err

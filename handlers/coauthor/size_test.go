@@ -9,19 +9,39 @@ import (
 	"github.com/weft/weft/internal/convtest"
 	"github.com/weft/weft/internal/document"
 	"github.com/weft/weft/internal/modelsim"
+	"github.com/weft/weft/internal/slacksim"
 )
 
-// BenchmarkRound shows what revising one section costs as the document grows. A
-// page is a section of 500 words. The model is scripted, so its bytes show how
+// long returns a draft of so many pages of 500 words, in up to 50 sections.
+func long(pages int) slacksim.File {
+	sections := min(pages, 50)
+	text := "# Long"
+	for i := range sections {
+		text += fmt.Sprintf("\n## Part %d\n%s", i, strings.Repeat(strings.Repeat("Words fill the page. ", 25)+"\n\n", 5*pages/sections))
+	}
+	return markdown(text)
+}
+
+// BenchmarkCommands times commands on 200 pages, from the message until weft is idle.
+func BenchmarkCommands(b *testing.B) {
+	for _, command := range []string{"show", "show 2", "export", "export html", "export docx"} {
+		b.Run(command, func(b *testing.B) {
+			m := draft(b, convtest.Options{}, "draft", long(200))
+			for b.Loop() {
+				m.Ana.Reply(m.thread, command)
+				m.Idle()
+			}
+		})
+	}
+}
+
+// BenchmarkRound shows what revising one section costs as the document grows.
+// The model is scripted, so its bytes show how
 // much weft needs from a model, not what a real one would write. Whether a reply
 // is posted whole or first as a draft depends on timing, and so chat.update varies.
 func BenchmarkRound(b *testing.B) {
-	for _, pages := range []int{2, 50} {
+	for _, pages := range []int{2, 50, 200} {
 		b.Run(fmt.Sprint("pages=", pages), func(b *testing.B) {
-			text := "# Long"
-			for i := range pages {
-				text += fmt.Sprintf("\n## Part %d\n%s", i, strings.Repeat(strings.Repeat("Words fill the page. ", 25)+"\n\n", 5))
-			}
 			var output, revisions atomic.Int64
 			m := draft(b, convtest.Options{
 				Env: map[string]string{"DOC_MAX_ROUNDS": "100000", "DAILY_TOKENS_PER_PERSON": "0", "DAILY_TOKENS": "0"},
@@ -33,7 +53,7 @@ func BenchmarkRound(b *testing.B) {
 					}
 					output.Add(int64(len(reply.Text)))
 					return reply
-				}}}}, "draft", markdown(text))
+				}}}}, "draft", long(pages))
 			output.Store(0)
 			before := m.Slack.Stats().Calls
 			for b.Loop() {

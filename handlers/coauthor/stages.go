@@ -55,7 +55,7 @@ func (s *session) move(ctx context.Context, o order) error {
 		return words.DocAlreadyThere.Err(to.Phrase())
 	}
 	if unsigned := s.doc.Where(func(o *document.Section) bool { return o.State() != document.Agreed }); to == document.Done && len(unsigned) > 0 && !forced {
-		s.say(words.DocNotAllAgreed, document.Literal(s.doc.Labels(unsigned)))
+		s.say(words.DocNotAllAgreed, s.labels(unsigned))
 		button := s.moveButton(words.DocFinishAnyway, to)
 		button.Value += anyway
 		t.Reply.SetBlocks(bot.Buttons(button))

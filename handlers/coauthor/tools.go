@@ -52,9 +52,9 @@ func final(t agent.Tool) agent.Tool {
 
 func (p *pen) tools() []agent.Tool {
 	return []agent.Tool{
-		tool(p, "update_brief", "Record what is known of the document's kind, readers, purpose and constraints. Give only what is new.", p.updateBrief),
+		tool(p, "update_brief", "Record what is known of the document's kind, readers, purpose and constraints. What you give is added to what is known.", p.updateBrief),
 		tool(p, "set_outline", "Set the sections and their order. List all of them. A section that has text can be renamed or moved, but not left out.", p.setOutline),
-		final(tool(p, "propose_points", "Show the team 5 to 20 numbered points that a section could make, to choose from. It ends your reply, so call it last.", p.proposePoints)),
+		final(tool(p, "propose_points", "Show the team 5 to 20 numbered points that a section could make, to choose from. It ends your reply, so call it last. Text that you send with it is shown above the list.", p.proposePoints)),
 		tool(p, "write_section", writeSectionHelp, p.writeSection),
 		tool(p, "edit_section", "Replace one passage of a section, and leave the rest as it is.", p.editSection),
 		tool(p, "read_section", "Read the whole of a section of which you were shown only a part.", p.readSection),
@@ -71,14 +71,18 @@ const (
 )
 
 func silenceTool() agent.Tool {
-	return final(agent.NewTool(staySilent, "Say nothing, because people are talking to each other. What they said is kept.",
+	return final(agent.NewTool(staySilent, "Say nothing. Call it when people are talking to each other and need nothing from you. What they said is kept.",
 		func(context.Context, struct{}) (agent.Result, error) { return agent.Result{}, nil }))
 }
 
-func (p *pen) updateBrief(ctx context.Context, in document.Brief) (string, error) {
+type briefInput struct {
+	document.Brief
+	Replace bool `json:"replace,omitempty" jsonschema:"true to correct what is known: each field that you give then replaces the whole of that field"`
+}
+
+func (p *pen) updateBrief(ctx context.Context, in briefInput) (string, error) {
 	return "Recorded.", p.update(ctx, func(d *document.Document) error {
-		d.Brief = document.Brief{Kind: cmp.Or(in.Kind, d.Brief.Kind), Readers: cmp.Or(in.Readers, d.Brief.Readers),
-			Purpose: cmp.Or(in.Purpose, d.Brief.Purpose), Constraints: cmp.Or(in.Constraints, d.Brief.Constraints)}
+		d.Brief.Amend(in.Brief, in.Replace)
 		return nil
 	})
 }
@@ -157,7 +161,7 @@ func (p *pen) save(ctx context.Context, section *document.Section, base int, tex
 		return "", err
 	}
 	if !c.Merged {
-		return strings.TrimSuffix("Saved, and shown to the team. Still missing: "+strings.Join(section.Gaps, ", "), " Still missing: "), nil
+		return strings.TrimSpace("Saved, and shown to the team. " + unfinished(section)), nil
 	}
 	merged, err := p.readSection(ctx, sectionInput{d.Label(section)})
 	return fmt.Sprintf("%s had changed this section since you read it, so both texts were merged. Keep their words; "+

@@ -194,7 +194,7 @@ func (s *session) paint(ctx context.Context, v *view, text string) (err error) {
 	api, digest := s.mux.Bot.Slack, bot.Digest(text)
 	_, body, _ := strings.Cut(text, "\n") // the canvas has the title
 	// In a canvas, the syntax of an image also mentions people and fetches addresses.
-	content := slack.DocumentContent{Type: "markdown", Markdown: image.ReplaceAllString(body, "!\u2060$1")}
+	content := slack.DocumentContent{Type: "markdown", Markdown: document.WithoutImages(body)}
 	if v.Canvas.ID != "" && v.Canvas.Digest != digest {
 		err = api.EditCanvasContext(ctx, slack.EditCanvasParams{CanvasID: v.Canvas.ID,
 			Changes: []slack.CanvasChange{{Operation: "replace", DocumentContent: content}}})
@@ -224,10 +224,7 @@ func (s *session) canvasLink(id string) string {
 	return strings.TrimSuffix(self.URL, "/") + "/docs/" + self.TeamID + "/" + id
 }
 
-var (
-	image   = regexp.MustCompile(`!(\[[^\]]*\][(\[])`)
-	mention = regexp.MustCompile(`<[@#][A-Z0-9]+(\|[^<>]*)?>`)
-)
+var mention = regexp.MustCompile(`<[@#][A-Z0-9]+(\|[^<>]*)?>`)
 
 // named returns text with names in place of Slack's ids.
 func (c *coauthor) named(ctx context.Context, text string) string {

@@ -43,6 +43,7 @@ type Agent struct {
 // An Outcome is what a run produced.
 type Outcome struct {
 	Text      string // the answer; empty only if a tool or AfterTools ended the run
+	Aside     string // in that case, what the last reply said besides its calls
 	Reasoning string // of all replies
 	Steps     []Step
 }
@@ -101,6 +102,7 @@ func (a *Agent) Run(ctx context.Context, messages []Message) (Outcome, error) {
 		}
 		failed := slices.ContainsFunc(steps, func(s Step) bool { return s.Failed })
 		if len(more) == 0 && !failed && slices.ContainsFunc(steps, func(s Step) bool { return s.Result.Ends }) {
+			out.Aside = reply.Text
 			return out, nil
 		}
 		r.messages = append(r.messages, more...)

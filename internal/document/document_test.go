@@ -110,6 +110,15 @@ func TestTidy(t *testing.T) {
 	}
 }
 
+func TestTidyKeepsAHeadingThatDiffersFromTheTitleByANumber(t *testing.T) {
+	t.Parallel()
+	for title, text := range map[string]string{"1.2": "### 1.2.1\nFixed.", "2026 goals": "### 2025 goals\nMet."} {
+		if got := tidy(text, title); got != text {
+			t.Errorf("under %q, %q became %q", title, text, got)
+		}
+	}
+}
+
 func TestFind(t *testing.T) {
 	t.Parallel()
 	d := blank("design doc")

@@ -205,3 +205,13 @@ func BenchmarkWrite(b *testing.B) {
 		})
 	}
 }
+
+func TestAMergeKeepsToTheSizeLimit(t *testing.T) {
+	t.Parallel()
+	k := newDesk(t, "")
+	k.write(1, strings.Repeat("a", MaxSectionBytes), ana)
+	_, _, err := k.Write(t.Context(), k.id, Edit{"late", 1, 0, strings.Repeat("b", MaxSectionBytes), bo})
+	if n := len(k.doc().Sections[0].Text); err == nil || n != MaxSectionBytes {
+		t.Errorf("the section has %d bytes, and the error is %v", n, err)
+	}
+}

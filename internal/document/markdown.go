@@ -42,6 +42,32 @@ func Literal(line string) string {
 	return b.String()
 }
 
+// WithoutImages turns whatever could open an image into text, by an invisible
+// character. Code stays as it is, so that it can be copied.
+func WithoutImages(markdown string) string {
+	const opener, broken = "![", "!\u2060["
+	if !strings.Contains(markdown, opener) {
+		return markdown
+	}
+	var b strings.Builder
+	at := 0
+	keep := func(code text.Segment) {
+		b.WriteString(strings.ReplaceAll(markdown[at:code.Start], opener, broken) + markdown[code.Start:code.Stop])
+		at = code.Stop
+	}
+	_ = ast.Walk(Parse([]byte(markdown)), func(n ast.Node, entering bool) (ast.WalkStatus, error) { // it returns no error
+		if t, ok := n.(*ast.Text); entering && ok && n.Parent().Kind() == ast.KindCodeSpan {
+			keep(t.Segment)
+		} else if entering && n.Kind() == ast.KindFencedCodeBlock {
+			for i := range n.Lines().Len() {
+				keep(n.Lines().At(i))
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return b.String() + strings.ReplaceAll(markdown[at:], opener, broken)
+}
+
 // plain returns the words under n, with code as given by code.
 func plain(n ast.Node, source []byte, code func(string) string) string {
 	var b strings.Builder
@@ -141,7 +167,7 @@ func tidy(markdown, title string) string {
 	all := headings(markdown)
 	var b strings.Builder
 	at := 0
-	if len(all) > 0 && all[0].start == 0 && strings.TrimLeft(fold(all[0].title), "0123456789. ") == strings.TrimLeft(fold(title), "0123456789. ") {
+	if len(all) > 0 && all[0].start == 0 && unnumbered(all[0].title) == unnumbered(title) {
 		at, all = all[0].end, all[1:]
 	}
 	const topLevel, lowestLevel = 3, 6
@@ -156,6 +182,15 @@ func tidy(markdown, title string) string {
 		}
 	}
 	return closeFence(trim(b.String() + markdown[at:]))
+}
+
+// unnumbered folds a title, without a number such as "2. " before it.
+func unnumbered(title string) string {
+	title = fold(title)
+	if rest, ok := strings.CutPrefix(strings.TrimLeft(title, "0123456789"), ". "); ok {
+		return rest
+	}
+	return title
 }
 
 // clean undoes what editors and input methods do to Markdown.

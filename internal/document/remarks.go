@@ -1,8 +1,10 @@
 package document
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/weft/weft/store"
@@ -29,6 +31,25 @@ type Brief struct {
 	Readers     string `json:"readers,omitempty" jsonschema:"who will read it, and what they already know"`
 	Purpose     string `json:"purpose,omitempty" jsonschema:"what readers should decide or do afterwards"`
 	Constraints string `json:"constraints,omitempty" jsonschema:"deadlines, length, format, things ruled out; 'none' if the team says so"`
+}
+
+// Amend takes in news. It adds to what is known, unless it is to replace that;
+// a document has only one kind. Fields that news leaves blank stay as they are.
+func (b *Brief) Amend(news Brief, replace bool) {
+	const sep = "; "
+	amend := func(known *string, news string) {
+		switch {
+		case news == "" || !replace && strings.Contains(sep+*known+sep, sep+news+sep):
+		case replace || strings.HasPrefix(news, *known):
+			*known = news
+		default:
+			*known += sep + news
+		}
+	}
+	b.Kind = cmp.Or(news.Kind, b.Kind)
+	amend(&b.Readers, news.Readers)
+	amend(&b.Purpose, news.Purpose)
+	amend(&b.Constraints, news.Constraints)
 }
 
 // A Dispute is a question on which teammates differ, until they settle it.

@@ -69,6 +69,9 @@ func (l Library) Write(ctx context.Context, id string, e Edit) (*Document, Chang
 		}
 		other, unresolved := s.By, s.Clash
 		text, clash := merge(base.Text, s.Text, text)
+		if err := d.fits(s, text); err != nil {
+			return Change{}, err
+		}
 		c := d.set(s, Revision{Text: closeFence(text), By: e.By, Merged: true})
 		c.Merged, c.Other, c.Clash = true, other, clash
 		s.Clash = clash || unresolved
@@ -119,14 +122,22 @@ func (l Library) change(ctx context.Context, id, key string, apply func(*Documen
 	return d, c, err
 }
 
-// accept returns text as section s would store it, or why it cannot.
-func (d *Document) accept(s *Section, text string) (string, error) {
+// fits returns an error if the text is too long for section s.
+func (d *Document) fits(s *Section, text string) error {
 	total := len(text) - len(s.Text)
 	for _, s := range d.Sections {
 		total += len(s.Text)
 	}
 	if len(text) > MaxSectionBytes || total > MaxBytes {
-		return "", words.DocTooLong.Err(s.Title, MaxSectionBytes/1000, MaxBytes/1000)
+		return words.DocTooLong.Err(s.Title, MaxSectionBytes/1000, MaxBytes/1000)
+	}
+	return nil
+}
+
+// accept returns text as section s would store it, or why it cannot.
+func (d *Document) accept(s *Section, text string) (string, error) {
+	if err := d.fits(s, text); err != nil {
+		return "", err
 	}
 	if tooDeep(text) {
 		return "", words.DocTooDeep.Err(s.Title)

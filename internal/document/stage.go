@@ -88,13 +88,16 @@ const (
 	Overdue      // the next stage is due but this one's work is not done; reported once
 )
 
+// Ending reports whether the next stage is due once the present round is over.
+func (d *Document) Ending() bool { return !d.Held && d.due(d.Round+2) > d.Stage }
+
 // EndRound counts one reply, and moves on if the next stage is due and this
 // one's work is done.
 func (d *Document) EndRound() Pace {
+	ending, next := d.Ending(), d.Stage+1
 	d.Round++
-	next := d.Stage + 1
 	switch {
-	case d.Held || d.due(d.Round+1) < next:
+	case !ending:
 		return Stayed
 	case len(d.Missing(words.English)) == 0:
 		d.enter(next)
