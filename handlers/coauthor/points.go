@@ -76,10 +76,7 @@ func (s *session) choose(ctx context.Context, m bot.Message) (choice, error) {
 		if len(s.doc.Lists) == 0 {
 			return choice{}, nil
 		}
-		err := s.update(ctx, func(d *document.Document) error {
-			_, err := d.Choose(picks)
-			return err
-		})
+		err := s.update(ctx, func(d *document.Document) error { return d.Choose(picks) })
 		if explained(err) {
 			return choice{Refusal: words.Explain(err, s.turn.Lang)}, nil
 		}

@@ -1,6 +1,7 @@
 package coauthor_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -102,4 +103,25 @@ func TestTheCanvasGetsNoImageOrMentionAndCodeAsItIs(t *testing.T) {
 	if !found || strings.Contains(prose, "![") {
 		t.Errorf("the canvas has %q", m.Slack.Canvases()[0].Markdown)
 	}
+}
+
+func TestADraftFullOfMentionsCostsFewLookUps(t *testing.T) {
+	t.Parallel()
+	var ids strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&ids, "<@U%07d> ", i)
+	}
+	m := draft(t, convtest.Options{}, "draft Roll", markdown("## Ask <@UBEN>\n<@UCHEN> "+ids.String()))
+	if n := m.Slack.Stats().Calls["users.info"]; n > 110 {
+		t.Errorf("one preview looked up %d people", n)
+	}
+	m.say(m.Ana, "export")
+	has(t, string(m.upload().Data), "## Ask @ben", "@chen", "@U0000399", "!<@")
+}
+
+func TestDroppingEveryPointIsAChoice(t *testing.T) {
+	t.Parallel()
+	m := plan(t, on("ideas", calls(points("Goal", "Aim ", 5))))
+	m.say(m.Ana, "ideas please")
+	has(t, m.say(m.Ana, "drop all")+m.lastPrompt(), "Every point was dropped")
 }

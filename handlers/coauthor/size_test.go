@@ -36,9 +36,9 @@ func BenchmarkCommands(b *testing.B) {
 }
 
 // BenchmarkRound shows what revising one section costs as the document grows.
-// The model is scripted, so its bytes show how
-// much weft needs from a model, not what a real one would write. Whether a reply
-// is posted whole or first as a draft depends on timing, and so chat.update varies.
+// The model is scripted, so its bytes show how much weft needs from a model, not
+// what a real one would write. Whether a reply is posted whole or first as a
+// draft depends on timing, and so chat.update varies.
 func BenchmarkRound(b *testing.B) {
 	for _, pages := range []int{2, 50, 200} {
 		b.Run(fmt.Sprint("pages=", pages), func(b *testing.B) {

@@ -35,7 +35,7 @@ func acceptsDraft(call *handlers.Call) bool {
 func (c *coauthor) draft(ctx context.Context, call *handlers.Call) error {
 	t := call.Turn
 	first, _, _ := strings.Cut(call.Rest, "\n")
-	template, title := c.Templates.Cut(c.named(ctx, first), t.Lang)
+	template, title := c.Templates.Cut(c.namer(ctx)(first), t.Lang)
 	if title == "" && template.Kind == "" && attachedDraft(t) == nil {
 		return call.Tell(words.DocDraftUsage, strings.Join(c.Templates.Names(), ", "))
 	}

@@ -24,7 +24,8 @@ type pen struct {
 
 func (s *session) pen() *pen { return &pen{session: *s} }
 
-// tool makes a tool that starts from the document as it is now.
+// tool makes a tool that starts from the document as it is now. Tools ask for a
+// section's title, since a parallel call may change what a number means.
 func tool[In any](p *pen, name, description string, run func(context.Context, In) (string, error)) agent.Tool {
 	return agent.NewTool(name, description, func(ctx context.Context, in In) (agent.Result, error) {
 		p.mu.Lock()
@@ -100,7 +101,7 @@ func (p *pen) setOutline(ctx context.Context, in outlineInput) (string, error) {
 }
 
 type pointsInput struct {
-	Section string   `json:"section" jsonschema:"the section's title or number"`
+	Section string   `json:"section" jsonschema:"the section's title"`
 	Points  []string `json:"points" jsonschema:"each under 70 characters, without a number"`
 }
 
@@ -119,7 +120,7 @@ func (p *pen) proposePoints(ctx context.Context, in pointsInput) (string, error)
 }
 
 type writeInput struct {
-	Section  string `json:"section" jsonschema:"the section's title or number"`
+	Section  string `json:"section" jsonschema:"the section's title"`
 	Markdown string `json:"markdown" jsonschema:"its text, without its heading"`
 }
 
@@ -132,7 +133,7 @@ func (p *pen) writeSection(ctx context.Context, in writeInput) (string, error) {
 }
 
 type editInput struct {
-	Section string `json:"section" jsonschema:"the section's title or number"`
+	Section string `json:"section" jsonschema:"the section's title"`
 	Old     string `json:"old" jsonschema:"the exact passage, long enough to occur only once"`
 	New     string `json:"new" jsonschema:"what replaces it"`
 }
@@ -169,7 +170,7 @@ func (p *pen) save(ctx context.Context, section *document.Section, base int, tex
 }
 
 type sectionInput struct {
-	Section string `json:"section" jsonschema:"the section's title or number"`
+	Section string `json:"section" jsonschema:"the section's title"`
 }
 
 func (p *pen) readSection(ctx context.Context, in sectionInput) (text string, _ error) {

@@ -1,6 +1,7 @@
 package coauthor
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -226,18 +227,28 @@ func (s *session) canvasLink(id string) string {
 
 var mention = regexp.MustCompile(`<[@#][A-Z0-9]+(\|[^<>]*)?>`)
 
-// named returns text with names in place of Slack's ids.
-func (c *coauthor) named(ctx context.Context, text string) string {
-	return mention.ReplaceAllStringFunc(text, func(token string) string { return c.mux.Bot.Readable(ctx, token) })
+// namer returns a function that puts names in place of Slack's ids. Each may cost
+// a call to Slack, so past a team's worth of people the bare id has to do.
+func (c *coauthor) namer(ctx context.Context) func(text string) string {
+	const maxNames = 100
+	names := map[string]string{}
+	return func(text string) string {
+		return mention.ReplaceAllStringFunc(text, func(token string) string {
+			if names[token] == "" && len(names) < maxNames {
+				names[token] = c.mux.Bot.Readable(ctx, token)
+			}
+			return cmp.Or(names[token], strings.Trim(token, "<>"))
+		})
+	}
 }
 
 // readable returns a copy of the document for reading outside the thread.
 func (s *session) readable(ctx context.Context) *document.Document {
-	d := *s.doc
-	d.Title, d.Sections = s.named(ctx, d.Title), nil
+	d, named := *s.doc, s.namer(ctx)
+	d.Title, d.Sections = named(d.Title), nil
 	for _, section := range s.doc.Sections {
 		copied := *section
-		copied.Text = s.named(ctx, copied.Text)
+		copied.Title, copied.Text = named(copied.Title), named(copied.Text)
 		d.Sections = append(d.Sections, &copied)
 	}
 	return &d

@@ -316,7 +316,7 @@ func TestChoosingPoints(t *testing.T) {
 }
 
 func chosen(d *Document, picks []Pick) string {
-	if _, err := d.Choose(picks); err != nil {
+	if err := d.Choose(picks); err != nil {
 		return err.Error()
 	}
 	var lists []string

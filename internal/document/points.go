@@ -93,9 +93,13 @@ func (l *List) Chosen() (groups [][]*Point) {
 	return groups
 }
 
-// Choose applies picks to the open lists, and returns those that it touched. If
-// a pick is wrong, none is applied.
-func (d *Document) Choose(picks []Pick) (touched []*List, _ error) {
+// Rejected reports whether every point was dropped.
+func (l *List) Rejected() bool {
+	return !slices.ContainsFunc(l.Points, func(p *Point) bool { return !p.Dropped })
+}
+
+// Choose applies picks to the open lists. If a pick is wrong, none is applied.
+func (d *Document) Choose(picks []Pick) error {
 	points, lists := map[int]*Point{}, map[int]*List{}
 	var all []int
 	var shown []string
@@ -109,15 +113,15 @@ func (d *Document) Choose(picks []Pick) (touched []*List, _ error) {
 		shown = append(shown, fmt.Sprintf("%d–%d", l.Points[0].N, l.Points[len(l.Points)-1].N))
 	}
 	if all == nil {
-		return nil, words.DocListClosed.Err()
+		return words.DocListClosed.Err()
 	}
 	for _, pick := range picks {
 		for _, n := range pick.Numbers {
 			if points[n] == nil {
-				return nil, words.DocNoPoint.Err(n, strings.Join(shown, ", "))
+				return words.DocNoPoint.Err(n, strings.Join(shown, ", "))
 			}
 			if pick.Verb == Combine && lists[n] != lists[pick.Numbers[0]] {
-				return nil, words.DocCombineAcross.Err(pick.Numbers[0], n)
+				return words.DocCombineAcross.Err(pick.Numbers[0], n)
 			}
 		}
 	}
@@ -136,12 +140,9 @@ func (d *Document) Choose(picks []Pick) (touched []*List, _ error) {
 			case Combine:
 				lists[n].join(p, points[pick.Numbers[0]])
 			}
-			if !slices.Contains(touched, lists[n]) {
-				touched = append(touched, lists[n])
-			}
 		}
 	}
-	return touched, nil
+	return nil
 }
 
 // join puts p, and whatever it was combined with, into the group of first.
