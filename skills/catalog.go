@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/weft/weft/internal/agent"
 	"github.com/weft/weft/internal/search"
 	"github.com/weft/weft/internal/words"
 	"github.com/weft/weft/store"
@@ -101,6 +102,7 @@ type Set struct {
 	byName  map[string]Skill
 	sorted  []*Skill
 	offered []*Skill // local ones first
+	tokens  int      // that listing all of those takes
 
 	searchAll, searchOffered func() *search.Index[*Skill]
 	contents                 sync.Map // name to Content, for the skills that were opened
@@ -127,7 +129,7 @@ func (c *Catalog) newSet(version store.Version, stored index) *Set {
 	for _, installed := range []bool{false, true} {
 		for _, s := range set.sorted {
 			if s.offered() && (s.Kind == Installed) == installed {
-				set.offered = append(set.offered, s)
+				set.offered, set.tokens = append(set.offered, s), set.tokens+agent.Tokens(s.line)
 			}
 		}
 	}

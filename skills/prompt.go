@@ -71,7 +71,8 @@ func (s *Session) prompt(ctx context.Context) (string, error) {
 // a few, so that a huge catalog costs less than a middling one.
 func (s *Session) listing() string {
 	budget := min(s.turn.ContextTokens/40, maxListTokens)
-	if text, n := list(s.offered, budget); n == len(s.offered) {
+	if s.tokens <= budget {
+		text, _ := list(s.offered, budget)
 		return text
 	}
 	few := s.searchOffered().Search(oneLine(s.turn.Text, maxQueryRunes), maxSuggested)

@@ -4,9 +4,9 @@
 package search
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"sort"
 )
 
 // The usual BM25 constants, and how many words of text one word of a title is worth.
@@ -19,60 +19,79 @@ const (
 // An Index finds items by their words. It never changes, so it is safe for
 // concurrent use.
 type Index[T any] struct {
-	items      []T
-	lengths    []int
-	meanLength float64
-	postings   map[string][]posting
+	items    []T
+	postings map[string][]posting
 }
 
-type posting struct{ item, count int32 }
+// A posting is what a word adds to the score of an item that has it.
+type posting struct {
+	item  int32
+	score float32
+}
 
 // New indexes items by the title and text that describe returns for each.
 func New[T any](items []T, describe func(T) (title, text string)) *Index[T] {
-	x := &Index[T]{items: items, lengths: make([]int, len(items)), postings: map[string][]posting{}}
+	x := &Index[T]{items: items, postings: map[string][]posting{}}
+	lengths, meanLength := make([]float64, len(items)), 0.0
 	for i, item := range items {
 		title, text := describe(item)
-		x.add(int32(i), title, titleWeight)
-		x.add(int32(i), text, 1)
-		x.meanLength += float64(x.lengths[i]) / float64(len(items))
+		lengths[i] = float64(x.count(int32(i), title, titleWeight) + x.count(int32(i), text, 1))
+		meanLength += lengths[i] / float64(len(items))
+	}
+	// No part of a score depends on the query, so counts become scores here, once.
+	for _, list := range x.postings {
+		rarity := math.Log(1 + (float64(len(items)-len(list))+0.5)/(float64(len(list))+0.5))
+		for i, p := range list {
+			count, length := float64(p.score), 1-lengthShare+lengthShare*lengths[p.item]/meanLength
+			list[i].score = float32(rarity * count / (count + saturation*length))
+		}
 	}
 	return x
 }
 
-func (x *Index[T]) add(item int32, text string, weight int32) {
-	for _, term := range terms(text) {
-		x.lengths[item]++
+// count adds weight to an item's posting for each word of text, and returns how many there are.
+func (x *Index[T]) count(item int32, text string, weight float32) int {
+	all := terms(text)
+	for _, term := range all {
 		list := x.postings[term]
 		if n := len(list); n > 0 && list[n-1].item == item {
-			list[n-1].count += weight
+			list[n-1].score += weight
 		} else {
 			x.postings[term] = append(list, posting{item, weight})
 		}
 	}
+	return len(all)
 }
 
 // Search returns up to limit items that share a word with query, best first.
 // Items that score the same keep their order.
-func (x *Index[T]) Search(query string, limit int) []T {
+func (x *Index[T]) Search(query string, limit int) (found []T) {
 	wanted := terms(query)
 	slices.Sort(wanted)
-	scores := make([]float64, len(x.items))
-	var found []int32
+	scores := make([]float32, len(x.items))
 	for _, term := range slices.Compact(wanted) {
-		list := x.postings[term]
-		rarity := math.Log(1 + (float64(len(x.items)-len(list))+0.5)/(float64(len(list))+0.5))
-		for _, p := range list {
-			if scores[p.item] == 0 {
-				found = append(found, p.item)
-			}
-			length := 1 - lengthShare + lengthShare*float64(x.lengths[p.item])/x.meanLength
-			scores[p.item] += rarity * float64(p.count) / (float64(p.count) + saturation*length)
+		for _, p := range x.postings[term] {
+			scores[p.item] += p.score
 		}
 	}
-	slices.SortFunc(found, func(a, b int32) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
-	var best []T
-	for _, i := range found[:min(limit, len(found))] {
-		best = append(best, x.items[i])
+	for _, i := range highest(scores, limit) {
+		found = append(found, x.items[i])
+	}
+	return found
+}
+
+// highest returns where the best scores above zero are, in order, without sorting the rest.
+func highest(scores []float32, limit int) (best []int) {
+	var toBeat float32
+	for i, score := range scores {
+		if score <= toBeat {
+			continue
+		}
+		at := sort.Search(len(best), func(j int) bool { return scores[best[j]] < score })
+		best = slices.Insert(best, at, i)
+		if len(best) > limit {
+			best, toBeat = best[:limit], scores[best[limit]]
+		}
 	}
 	return best
 }

@@ -61,6 +61,22 @@ func TestAnItemIsFoundByItsWordAmidAnyText(t *testing.T) {
 	})
 }
 
+func TestALimitOnlyCutsTheRanking(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		texts := rapid.SliceOf(rapid.StringMatching(`([xyz] ){0,4}`)).Draw(t, "texts")
+		places := make([]int, len(texts))
+		for i := range places {
+			places[i] = i
+		}
+		index := search.New(places, func(i int) (string, string) { return "", texts[i] })
+		all, limit := index.Search("x y", len(texts)), rapid.IntRange(0, 5).Draw(t, "limit")
+		if got := index.Search("x y", limit); !slices.Equal(got, all[:min(limit, len(all))]) {
+			t.Errorf("found %v, which is not the start of %v", got, all)
+		}
+	})
+}
+
 func BenchmarkSearch(b *testing.B) {
 	pages := make([]page, 2000)
 	for i := range pages {
