@@ -145,18 +145,19 @@ func Parse(data []byte, folder string) (_ Skill, body string, _ error) {
 
 // opening returns the first heading and the first paragraph of Markdown.
 func opening(body string) (heading, paragraph string) {
+	var b strings.Builder
 	for line := range strings.Lines(body) {
 		text := strings.TrimSpace(line)
 		switch {
 		case text != "" && !strings.HasPrefix(text, "#"):
-			paragraph += line
-		case paragraph != "":
-			return heading, paragraph
+			b.WriteString(line)
+		case b.Len() > 0:
+			return heading, b.String()
 		case heading == "":
-			heading = strings.TrimLeft(text, "# ")
+			heading = strings.Clone(strings.TrimLeft(text, "# ")) // it outlives the body
 		}
 	}
-	return heading, paragraph
+	return heading, b.String()
 }
 
 // oneLine makes text safe for a list or a terminal, and at most limit characters long.

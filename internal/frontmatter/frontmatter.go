@@ -9,7 +9,9 @@
 package frontmatter
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/adrg/frontmatter"
@@ -25,6 +27,8 @@ const (
 	// mask hides an indented fence, which belongs to a value, from the library,
 	// which trims lines before it compares them.
 	mask = "\x00"
+	// maxKeys bounds a mapping, since the library compares each key with every other.
+	maxKeys = 200
 )
 
 // Parse decodes the front matter of data into a struct with yaml tags and
@@ -63,17 +67,45 @@ func skipComments(text string) string {
 // field by field, so that one sloppy field does not spoil the others.
 func decode(header []byte, into any) error {
 	fields := split(unmask(header))
+	if len(fields) > maxKeys {
+		return words.FrontMatterTooManyFields.Err(maxKeys)
+	}
 	var whole strings.Builder
 	for _, f := range fields {
 		whole.WriteString(f.source())
 	}
-	if yaml.Unmarshal([]byte(whole.String()), into) == nil {
+	if unmarshal(whole.String(), into) == nil {
 		return nil
 	}
 	for _, f := range fields {
-		err := yaml.Unmarshal([]byte(f.source()), into)
-		if err != nil && (f.open != "" || yaml.Unmarshal([]byte(f.literal()), into) != nil) {
+		err := unmarshal(f.source(), into)
+		if err != nil && (f.open != "" || unmarshal(f.literal(), into) != nil) {
 			return words.FrontMatterField.Err(f.key, err)
+		}
+	}
+	return nil
+}
+
+// unmarshal is yaml.Unmarshal, which left to itself builds a message for every pair of equal keys.
+func unmarshal(source string, into any) error {
+	var node yaml.Node
+	if err := cmp.Or(yaml.Unmarshal([]byte(source), &node), checkKeys(&node)); err != nil {
+		return err
+	}
+	return node.Decode(into)
+}
+
+func checkKeys(node *yaml.Node) error {
+	seen := map[string]bool{}
+	for i, child := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 0 {
+			if seen[child.Value] || len(seen) == maxKeys {
+				return fmt.Errorf("the key %q is repeated, or one too many", child.Value)
+			}
+			seen[child.Value] = true
+		}
+		if err := checkKeys(child); err != nil {
+			return err
 		}
 	}
 	return nil
