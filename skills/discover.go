@@ -11,9 +11,6 @@ import (
 	"github.com/weft/weft/skills/source"
 )
 
-// maxFinds bounds the report of one link.
-const maxFinds = 10_000
-
 // A find is a skill in a tree.
 type find struct {
 	path   string // its folder, or the file if it is a lone one
@@ -50,11 +47,8 @@ func discover(tree *source.Tree, at string) ([]find, error) {
 	if isFile {
 		finds = slices.DeleteFunc(finds, func(f find) bool { return f.path != at })
 	}
-	switch {
-	case len(finds) == 0:
+	if len(finds) == 0 {
 		return nil, words.InstallNoSkills.Err()
-	case len(finds) > maxFinds:
-		return nil, words.InstallTooManySkills.Err(maxFinds)
 	}
 	rank := func(f find, mark string) int { return strings.Count("/"+f.path, mark) }
 	slices.SortFunc(finds, func(a, b find) int {

@@ -75,11 +75,15 @@ func (d *draft) set(s Skill) {
 	d.Skills[s.Name], d.dirty = s, true
 }
 
-// put makes a pack the current version of its skill, if the quota allows.
-func (d *draft) put(p pack, limits Settings) error {
+// put makes a pack the current version of its skill, if the quota allows. The
+// version that it replaces becomes the previous one, unless keepPrevious is set.
+func (d *draft) put(p pack, limits Settings, keepPrevious bool) error {
 	old, exists := d.Skills[p.Name]
 	dropped := old.Previous
-	if exists {
+	switch {
+	case keepPrevious && old.Previous != nil:
+		p.Previous, dropped = old.Previous, &old
+	case exists:
 		old.Previous, p.Previous = nil, &old
 	}
 	growth := p.storedBytes() - d.Skills[p.Name].storedBytes()

@@ -104,6 +104,22 @@ func TestRepeatedNames(t *testing.T) {
 	}
 }
 
+func TestRepeatedOverwriteKeepsWhatWasThere(t *testing.T) {
+	w := newWorld(t)
+	_, err := w.Create(t.Context(), skills.Text{Name: "pdf", Body: "Our only copy."}, "")
+	w.must(err)
+	w.host.Push("o/r", "main", repository("a/pdf", "b/pdf"))
+	w.host.Push("o/other", "main", repository("pdf"))
+	w.request(skills.Request{Pasted: []string{"o/r o/other"}, OnConflict: skills.Overwrite})
+	w.has(w.content("pdf").Body, "Steps of pdf.")
+	_, err = w.Rollback(t.Context(), []string{"pdf"})
+	w.must(err)
+	w.has(w.content("pdf").Body, "Our only copy.")
+	if n := w.versionsStored(); n != 2 {
+		t.Errorf("%d versions are stored, want 2", n)
+	}
+}
+
 func TestConflicts(t *testing.T) {
 	w := newWorld(t)
 	w.host.Push("one/r", "main", repository("a/pdf", "b/pdf"))
@@ -130,6 +146,7 @@ func TestOnlyAndName(t *testing.T) {
 	w.expect(w.request(skills.Request{Pasted: link, Only: []string{"AWS-*"}}), "installed aws-ec2:", "installed aws-s3:")
 	w.expect(w.request(skills.Request{Pasted: link, Only: []string{"gcp"}, Name: "My Cloud"}), "installed my-cloud:")
 	w.expect(w.install("o/r/gcp"), "skipped my-cloud: already up to date")
+	w.has(w.install("o/r@gcp").Results[0].Reason, "branch or tag", "--only gcp")
 }
 
 func TestPreviewIsPinned(t *testing.T) {
@@ -241,10 +258,11 @@ func TestCreateAndEdit(t *testing.T) {
 func TestLocalFolder(t *testing.T) {
 	w := newWorld(t)
 	w.write(files{"mine/SKILL.md": "Text.", "mine/a.md": "x", "mine/link": "-> ../secret", "secret": "x"})
+	w.write(files{".env.local": "KEY=secret", ".envrc": "KEY=secret", ".env.example": "KEY="}.In("mine"))
 	link, err := source.OnDisk(filepath.Join(w.dir, "mine"))
 	w.must(err)
 	w.expect(w.request(skills.Request{Links: []source.Link{link}}), "installed mine:")
-	w.has(w.content("mine").Files, "[a.md]")
+	w.has(w.content("mine").Files, "[.env.example a.md]")
 	w.expect(w.update(), "skipped mine: not installed from a link")
 }
 

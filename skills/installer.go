@@ -60,12 +60,17 @@ type Installer struct {
 	catalog  *Catalog
 	settings Settings
 	sources  source.Settings
-	running  chan struct{}
+	// A run holds a place in running. An anonymous one first takes one in
+	// anonymous, which has fewer, so that previews cannot hold up an install.
+	running, anonymous chan struct{}
 }
 
 // NewInstaller returns an installer for a catalog.
 func NewInstaller(c *Catalog, settings Settings, sources source.Settings) *Installer {
-	return &Installer{catalog: c, settings: settings, sources: sources, running: make(chan struct{}, maxRuns)}
+	return &Installer{
+		catalog: c, settings: settings, sources: sources,
+		running: make(chan struct{}, maxRuns), anonymous: make(chan struct{}, maxRuns-1),
+	}
 }
 
 func (in *Installer) policy(c Conflict) Conflict {
@@ -91,6 +96,8 @@ type Options struct {
 	By string
 	// DryRun reports what would happen and changes nothing.
 	DryRun bool
+	// Anonymous fetches without the git hosts' tokens, for someone who may not see what they can read.
+	Anonymous bool
 	// Progress, if set, hears of each link before it is fetched, with a total of
 	// zero, and then of each of its skills.
 	Progress func(link string, done, total int)

@@ -12,7 +12,7 @@ import (
 type placer struct {
 	*run
 	draft  *draft
-	placed map[string]bool
+	placed map[string]Outcome
 	known  map[identity]string // the names of installed skills
 }
 
@@ -38,23 +38,24 @@ func (p *placer) place(ctx context.Context, c candidate) Result {
 		return result
 	}
 	old, exists := p.draft.Skills[name]
-	c.Name, p.placed[name] = name, true
+	c.Name = name
 	if exists && old.Hash == c.Hash {
 		if old.Origin != c.Origin {
 			old.Origin = c.Origin
 			p.draft.set(old)
 		}
-		result.Reason = words.InstallUnchanged.Err()
+		p.placed[name], result.Reason = Skipped, words.InstallUnchanged.Err()
 		return result
 	}
-	if err := p.draft.put(c.pack, p.settings); err != nil {
-		delete(p.placed, name)
+	// If a run replaces a skill twice, the version to go back to is the one from before the run.
+	if err := p.draft.put(c.pack, p.settings, p.placed[name] == Updated); err != nil {
 		result.Outcome, result.Reason = Failed, err
 		return result
 	}
 	if result.Outcome = Added; exists {
 		result.Outcome, result.Changes = Updated, p.changes(ctx, old, c.pack)
 	}
+	p.placed[name] = result.Outcome
 	return result
 }
 
@@ -78,7 +79,7 @@ func (p *placer) name(c candidate) (name string, note error, ok bool) {
 	}
 
 	old, policy := p.draft.Skills[name], p.policy(p.OnConflict)
-	repeated := p.placed[name]
+	_, repeated := p.placed[name]
 	switch {
 	case !p.draft.taken(name):
 		return name, note, true

@@ -16,6 +16,9 @@ const (
 	maxPendingSkills = 500
 )
 
+// maxFinds bounds the report of an install.
+const maxFinds = 10_000
+
 // A run is the state of one install or update.
 type run struct {
 	*Installer
@@ -24,9 +27,8 @@ type run struct {
 	batch  source.Batch
 	report *Report
 
-	trees        map[*source.Tree]bool
 	seen         map[source.Link]bool // origins, since links may overlap
-	placed       map[string]bool      // names that this run has settled
+	placed       map[string]Outcome   // of the names that this run has settled
 	pending      []candidate
 	pendingBytes int
 	preview      *draft // what a dry run changes instead of the store
@@ -46,18 +48,24 @@ func (in *Installer) newRun(req Request, opts Options) *run {
 	}
 	return &run{
 		Installer: in, Request: req, Options: opts, report: &Report{},
-		batch: source.Batch{Settings: in.sources, Transport: in.Transport, OpenShared: opts.OpenShared},
-		trees: map[*source.Tree]bool{}, seen: map[source.Link]bool{}, placed: map[string]bool{},
+		batch: source.Batch{Settings: in.sources, Transport: in.Transport, Anonymous: opts.Anonymous, OpenShared: opts.OpenShared},
+		seen:  map[source.Link]bool{}, placed: map[string]Outcome{},
 	}
 }
 
 // each handles links in order, committing after each.
 func (r *run) each(ctx context.Context, links []source.Link, handle func(context.Context, source.Link) error) error {
-	select {
-	case r.running <- struct{}{}:
-		defer func() { <-r.running }()
-	case <-ctx.Done():
-		return context.Cause(ctx)
+	queues := []chan struct{}{r.running}
+	if r.Anonymous {
+		queues = []chan struct{}{r.anonymous, r.running}
+	}
+	for _, queue := range queues {
+		select {
+		case queue <- struct{}{}:
+			defer func() { <-queue }()
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
 	}
 	defer r.batch.Close()
 	for i, l := range links {
@@ -89,8 +97,8 @@ func (r *run) install(ctx context.Context, link source.Link) error {
 		return context.Cause(ctx)
 	}
 	r.report.Links = append(r.report.Links, opened)
-	if !r.trees[tree] && opened.Path == "" {
-		r.trees[tree], r.report.Dropped = true, r.report.Dropped+tree.Dropped
+	if opened.Path == "" {
+		r.report.Dropped += tree.Dropped
 	}
 	opened.Pinned = opened.Pinned || r.Pin
 	for i, f := range finds {
@@ -127,6 +135,9 @@ func (r *run) choose(tree *source.Tree, at string) ([]find, error) {
 		if len(finds) == 0 {
 			return nil, words.InstallNoMatch.Err(total)
 		}
+	}
+	if len(r.report.Results)+len(finds) > maxFinds {
+		return nil, words.InstallTooManySkills.Err(maxFinds)
 	}
 	if r.Name != "" && len(slices.DeleteFunc(slices.Clone(finds), func(f find) bool { return f.nested })) > 1 {
 		return nil, words.InstallNameForMany.Err()
@@ -216,7 +227,7 @@ func (r *run) flush(ctx context.Context) error {
 		return nil
 	}
 	var results []Result
-	var placed map[string]bool
+	var placed map[string]Outcome
 	placeAll := func(d *draft) error {
 		p := r.newPlacer(d)
 		results, placed = nil, p.placed

@@ -83,7 +83,7 @@ func (in *Installer) Create(ctx context.Context, t Text, onConflict Conflict) (S
 		case d.isLocal(s.Name) || d.taken(s.Name) && in.policy(onConflict) != Overwrite:
 			return words.SkillNameTaken.Err(s.Name)
 		}
-		return d.put(p, in.settings)
+		return d.put(p, in.settings, false)
 	})
 	return p.Skill, err
 }
@@ -118,7 +118,7 @@ func (in *Installer) Edit(ctx context.Context, name, hash string, t Text) (edite
 		}
 		edited, p.Name = p.Skill, key
 		edited.Name = old.Name
-		return d.put(p, in.settings)
+		return d.put(p, in.settings, false)
 	})
 	return edited, err
 }

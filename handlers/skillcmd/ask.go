@@ -71,7 +71,9 @@ func (f *feature) prepare(ctx context.Context, t *bot.Turn, in installInput) (pr
 		}
 	}
 	s := style{lang: t.Lang}
-	r, err := f.installer.Install(ctx, req, skills.Options{DryRun: true, OpenShared: f.openShared, Progress: f.progress(s, t.Reply.SetStatus)})
+	opts := f.previewing(ctx, t.User)
+	opts.Progress = f.progress(s, t.Reply.SetStatus)
+	r, err := f.installer.Install(ctx, req, opts)
 	req.Pasted, req.Links = nil, r.Links
 	return proposal{s.summarize(r, true), req}, err
 }
@@ -94,7 +96,7 @@ func (f *feature) installApproved(ctx context.Context, t *bot.Turn, c handlers.C
 		return "", err
 	}
 	s := style{lang: t.Lang}
-	opts := f.options(ctx, t, c.By, "install")
+	opts := f.saving(ctx, t, c.By, "install")
 	opts.Progress = f.progress(s, t.Reply.SetStatus)
 	r, err := f.installer.Install(ctx, req, opts)
 	if err != nil {

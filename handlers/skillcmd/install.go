@@ -63,8 +63,11 @@ func (f *feature) update(ctx context.Context, c *call) error {
 // report runs an install or update for a command, and says what came of it.
 func (f *feature) report(ctx context.Context, c *call, verb string, dryRun bool, run func(skills.Options) (*skills.Report, error)) error {
 	work := func() (summary, error) {
-		opts := f.options(ctx, c.Turn, c.User.ID, verb)
-		opts.DryRun, opts.Progress = dryRun, f.progress(c.style, c.Progress)
+		opts := f.saving(ctx, c.Turn, c.User.ID, verb)
+		if dryRun {
+			opts = f.previewing(ctx, c.User)
+		}
+		opts.Progress = f.progress(c.style, c.Progress)
 		r, err := run(opts)
 		return c.summarize(r, dryRun), err
 	}
@@ -85,8 +88,13 @@ func (f *feature) report(ctx context.Context, c *call, verb string, dryRun bool,
 	return nil
 }
 
-// options audit each commit as it is made, so that a run that is cut short leaves its record too.
-func (f *feature) options(ctx context.Context, t *bot.Turn, by, verb string) skills.Options {
+// previewing keeps what the git hosts' tokens can read from anyone not known to manage skills.
+func (f *feature) previewing(ctx context.Context, u bot.User) skills.Options {
+	return skills.Options{DryRun: true, Anonymous: f.mayChange(ctx, u) != nil, OpenShared: f.openShared}
+}
+
+// saving audits each commit as it is made, so that a run that is cut short leaves its record too.
+func (f *feature) saving(ctx context.Context, t *bot.Turn, by, verb string) skills.Options {
 	return skills.Options{By: by, OpenShared: f.openShared, Saved: func(from source.Link, names []string) error {
 		subject := strings.TrimSpace(from.String()+" "+from.Commit) + ": " + strings.Join(names, ", ")
 		return f.audit(context.WithoutCancel(ctx), t, by, verb, subject)

@@ -151,6 +151,31 @@ func TestPlainWords(t *testing.T) {
 	})
 }
 
+func TestOnlyManagersSeePrivateRepositories(t *testing.T) {
+	w := start(t, "GITHUB_TOKEN=secret")
+	w.host.Hide("acme/skills", "secret")
+	w.Model.Add(
+		modelsim.Rule{After: "install_skills", Last: "an admin must ask", Reply: modelsim.Say("Ask an admin.")},
+		modelsim.Rule{After: "install_skills", Reply: modelsim.Say("It awaits approval.")},
+		modelsim.Rule{Reply: modelsim.Use("install_skills", `{"links":["acme/skills"]}`)})
+	w.Ben.Slash("/skill preview acme/skills")
+	w.Ben.Told("0 to install", "an admin must ask")
+	w.Ben.Slash("/skill update --dry-run")
+	w.Ben.Told("Only admins")
+	w.Ben.Say("@weft get all of acme/skills").Expect("Ask an admin.")
+	for _, r := range w.host.Requests() {
+		if r.Authorization != "" {
+			t.Errorf("a member's request for %s had the token", r.Path)
+		}
+	}
+
+	w.Ana.Slash("/skill preview acme/skills")
+	w.Ana.Told("2 to install")
+	thread := w.Ana.Say("@weft get all of acme/skills")
+	w.Ana.ClickOn(thread.Expect("2 to install"), "Install")
+	thread.Expect("2 installed")
+}
+
 func TestSharedFile(t *testing.T) {
 	w := start(t)
 	w.Ana.Say("@weft skill install", slacksim.File{Name: "ours.zip", Data: acme("Zipped.").Zip()}).Expect("2 installed", "ours.zip")

@@ -93,8 +93,8 @@ var (
 		"no skills here: I found no SKILL.md",
 		"这里没有技能：未找到 SKILL.md"}
 	InstallTooManySkills = Phrase{
-		"it is over the limit of %d skills for one link; link to a folder in it",
-		"超过了单个链接 %d 个技能的上限；请链接到其中的文件夹"}
+		"it is over the limit of %d skills at once; link to a folder in it, or use --only",
+		"超过了一次 %d 个技能的上限；请链接到其中的文件夹，或使用 --only"}
 	InstallNoPath = Phrase{
 		"not found: there is no %s in it",
 		"未找到：其中没有 %s"}

@@ -29,6 +29,15 @@ var (
 	FetchHiddenFromToken = Phrase{
 		"not found: %v, or it is private and weft's token may not read it",
 		"未找到：%v，或者它是 weft 的令牌无权读取的私有仓库"}
+	FetchMaybeForAdmins = Phrase{
+		"not found: %v, or it is private, and an admin must ask for it",
+		"未找到：%v，或者它是私有仓库，须由管理员发起请求"}
+	FetchPrivateForAdmins = Phrase{
+		"it is private, so an admin must ask for it",
+		"它是私有的，须由管理员发起请求"}
+	FetchRefIsNoSkill = Phrase{
+		"%v. If you meant a skill, give just the repository and add --only %s",
+		"%v。如果指的是某个技能，请只写仓库并加上 --only %s"}
 	FetchPrivate = Phrase{
 		"it is private, and weft has no token for it",
 		"它是私有的，而 weft 没有相应的令牌"}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/weft/weft/internal/words"
@@ -20,6 +21,7 @@ const maxRefParts = 6
 type Batch struct {
 	Settings  Settings
 	Transport http.RoundTripper // nil for the default
+	Anonymous bool              // send no token
 	// OpenShared opens the address of a Shared link.
 	OpenShared func(ctx context.Context, address string) (io.ReadCloser, error)
 
@@ -40,8 +42,8 @@ func (b *Batch) maxBytes() int64 { return int64(b.Settings.MaxArchiveMB) << 20 }
 func (b *Batch) Open(ctx context.Context, l Link) (*Tree, Link, error) {
 	tree, found, err := b.find(ctx, l)
 	switch {
-	case errors.Is(err, errNotFound) && l.IsRepository():
-		return nil, l, b.notFound(l)
+	case err != nil && l.IsRepository():
+		return nil, l, b.explain(l, err)
 	case err != nil:
 		return nil, l, err
 	case l.Digest != "" && l.Digest != tree.digest:
@@ -71,16 +73,30 @@ func (b *Batch) find(ctx context.Context, l Link) (*Tree, Link, error) {
 	return nil, l, errNotFound
 }
 
-// notFound explains a 404, which is also how hosts answer for a private repository.
-func (b *Batch) notFound(l Link) error {
+// explain says what to do about a repository that the host did not send. For a
+// private one, hosts answer with a 404, a refusal or their sign-in page.
+func (b *Batch) explain(l Link, err error) error {
+	hasToken := b.Settings.token(l.Address) != ""
 	what := words.FetchNoRepository
 	if l.Unsplit || l.Ref != "" {
 		what = words.FetchNoRef
 	}
-	if b.Settings.token(l.Address) != "" {
-		return words.FetchHiddenFromToken.Err(what)
+	switch {
+	case b.Anonymous && hasToken && (errors.Is(err, errPrivate) || errors.Is(err, errPage)):
+		return words.FetchPrivateForAdmins.Err()
+	case !errors.Is(err, errNotFound):
+		return err
+	case !hasToken:
+		err = words.FetchMaybePrivate.Err(what, strings.ToUpper(string(l.Kind))+"_TOKEN")
+	case b.Anonymous:
+		err = words.FetchMaybeForAdmins.Err(what)
+	default:
+		err = words.FetchHiddenFromToken.Err(what)
 	}
-	return words.FetchMaybePrivate.Err(what, strings.ToUpper(string(l.Kind))+"_TOKEN")
+	if l.Ref != "" && !l.Pinned { // to other installers, owner/repo@x means the skill x
+		return words.FetchRefIsNoSkill.Err(err, l.Ref)
+	}
+	return err
 }
 
 func (b *Batch) open(ctx context.Context, l Link, ref string) (*Tree, error) {
@@ -123,20 +139,20 @@ func (b *Batch) read(ctx context.Context, l Link, ref string) (*Tree, error) {
 	return unpack(file, l, b.maxBytes())
 }
 
-// Keep closes the trees of every place but those of the given links.
+// Keep closes the trees of every place but those of the given links. Together,
+// the trees that it keeps take no more disk than one archive may.
 func (b *Batch) Keep(links []Link) {
-	wanted := map[string]bool{}
-	for _, l := range links {
-		wanted[l.Place()] = true
-	}
+	room := b.maxBytes() * unpackedRatio
 	for key, a := range b.opened {
-		if wanted[key.place] {
-			continue
-		}
-		if a.tree != nil {
+		wanted := slices.ContainsFunc(links, func(l Link) bool { return l.Place() == key.place })
+		switch {
+		case a.tree == nil:
+		case wanted && a.tree.spool.size <= room:
+			room -= a.tree.spool.size
+		default:
 			a.tree.spool.close()
+			delete(b.opened, key)
 		}
-		delete(b.opened, key)
 	}
 }
 

@@ -18,17 +18,21 @@ import (
 
 const maxRedirects = 10
 
-// Answers after which another spelling of the ref may succeed.
+// Answers after which another spelling of the ref, or a token, may succeed.
 var (
 	errNotFound  = words.FetchNotFound.Err()
 	errAmbiguous = words.FetchAmbiguous.Err()
+	errPrivate   = words.FetchPrivate.Err()
+	errPage      = words.ArchiveIsPage.Err()
 )
 
 // download unpacks the archive of a repository at a ref, or a file on the web.
 func (b *Batch) download(ctx context.Context, l Link, ref string) (*Tree, error) {
 	address, token := l.Address, ""
 	if l.IsRepository() {
-		token = b.Settings.token(l.Address)
+		if !b.Anonymous {
+			token = b.Settings.token(l.Address)
+		}
 		if l.Kind == Gitea && ref == "" { // older servers do not know HEAD
 			var err error
 			if ref, err = b.defaultBranch(ctx, l, token); err != nil {
@@ -167,7 +171,7 @@ func refusal(resp *http.Response, hadToken bool) error {
 	case denied && hadToken:
 		return words.FetchTokenRefused.Err(host)
 	case denied:
-		return words.FetchPrivate.Err()
+		return errPrivate
 	}
 	return words.FetchFailed.Err(host, "HTTP "+strconv.Itoa(status))
 }

@@ -162,3 +162,21 @@ func TestFailuresSayWhy(t *testing.T) {
 		})
 	}
 }
+
+func TestBatchKeepsOneArchivesWorthOnDisk(t *testing.T) {
+	t.Parallel()
+	host, s := githost.New(t), defaults()
+	s.MaxArchiveMB = 1
+	b := &Batch{Settings: s, Transport: host}
+	defer b.Close()
+	for _, branch := range []string{"a", "b", "c"} {
+		host.Push("o/r", branch, githost.Files{"f": strings.Repeat(branch, 3<<20)})
+		l, _ := s.Parse("o/r@" + branch)
+		if _, _, err := b.Open(t.Context(), l); err != nil {
+			t.Fatal(err)
+		}
+		if b.Keep([]Link{l}); len(b.opened) != 1 {
+			t.Fatalf("%d archives of 3 MB are kept, in room for 5 MB", len(b.opened))
+		}
+	}
+}

@@ -128,10 +128,12 @@ func (t *Tree) tooLarge() error { return words.ArchiveUnpacksTooLarge.Err(t.limi
 // secrets, and so is no part of a skill.
 func Litter(name string) bool {
 	switch name {
-	case ".git", "node_modules", "__MACOSX", "__pycache__", ".venv", ".DS_Store", ".env":
+	case ".git", "node_modules", "__MACOSX", "__pycache__", ".venv", ".DS_Store", ".env", ".envrc":
 		return true
+	case ".env.example", ".env.sample", ".env.template":
+		return false
 	}
-	return strings.HasPrefix(name, "._")
+	return strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".env.")
 }
 
 // cleanPath returns an entry's path with slashes, and whether it stays inside the archive.

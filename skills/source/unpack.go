@@ -60,7 +60,7 @@ func (t *Tree) read(r *bufio.Reader, l Link) error {
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")), bytes.HasPrefix(start, []byte("PK\x05\x06")):
 		return t.readZip(r)
 	case bytes.HasPrefix(lower, []byte("<!doctype html")), bytes.HasPrefix(lower, []byte("<html")):
-		return words.ArchiveIsPage.Err()
+		return errPage
 	case IsMarkdown(l.Name) && !l.IsRepository():
 		return t.write("SKILL.md", r)
 	case len(start) > tarMagicAt && bytes.HasPrefix(start[tarMagicAt:], []byte("ustar")):
