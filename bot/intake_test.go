@@ -17,6 +17,8 @@ var echo = modelsim.Rule{Func: func(r modelsim.Request) modelsim.Reply {
 	return modelsim.Say("Re " + asked[strings.LastIndex(asked, "\n")+1:])
 }}
 
+var echoing = []modelsim.Rule{echo}
+
 // both runs a test on each engine, with the rules and then echo as the model.
 func both(t *testing.T, opts convtest.Options, test func(t *testing.T, w *convtest.World)) {
 	t.Helper()

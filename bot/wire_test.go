@@ -1,0 +1,45 @@
+package bot
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+const alert = `{"bot_id": "B1", "text": "fallback", "blocks": [
+	{"type": "header", "text": {"type": "plain_text", "text": "Disk full"}},
+	{"type": "actions", "elements": [{"type": "hologram", "value": 7}]},
+	{"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": [
+		{"type": "text", "text": "on <db>, see "}, {"type": "link", "url": "https://a.test", "text": "graph"}]}]},
+	{"type": "table", "rows": [[{"type": "raw_text", "text": "used"}, {"type": "raw_text", "text": "99%"}]]}],
+	"attachments": [{"fallback": "only this"}, {"title": "Owner", "fields": [{"title": "Team", "value": "storage"}]}]}`
+
+func TestAlertIsReadWhateverElementsItHas(t *testing.T) {
+	var m wireMessage
+	if err := json.Unmarshal([]byte(alert), &m); err != nil {
+		t.Fatal(err)
+	}
+	const want = "Disk full\non <db>, see [graph](https://a.test)\nused | 99%\nonly this\nOwner\nTeam\nstorage"
+	if got := Decode(m.fullText(), strings.ToLower); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// FuzzMessage follows any message from the wire to the pages of a reply that quotes it.
+func FuzzMessage(f *testing.F) {
+	f.Add(alert)
+	f.Add(`{"text": "<@U1|a> <!here> &lt;!channel&gt; <#C1> <> <|>"}`)
+	f.Fuzz(func(t *testing.T, wire string) {
+		var m wireMessage
+		_ = json.Unmarshal([]byte(wire), &m)
+		for _, p := range (Content{Text: Decode(m.fullText(), strings.ToLower)}).pages() {
+			if s := p.summary(); strings.Contains(s, "<") || !utf8.ValidString(s) {
+				t.Errorf("the notification is %q", s)
+			}
+			if s := defuse(p.Text); !strings.ContainsAny(s, "`~") && strings.Contains(s, "<!") {
+				t.Errorf("%q would ping", s)
+			}
+		}
+	})
+}
