@@ -141,3 +141,28 @@ func TestAStretchOfTheChannel(t *testing.T) {
 		}
 	})
 }
+
+// The model writes a schedule's request, so an address in it is not one that a person pasted.
+func TestAScheduleOpensOnlyWhatWasPastedForIt(t *testing.T) {
+	t.Parallel()
+	for address, want := range map[string]string{
+		"http://example.test/a":        "Page /a",
+		"example.test/?q=secret":       "no person pasted",
+		"http://example.test/a秘secret": "no person pasted",
+	} {
+		t.Run(address, func(t *testing.T) {
+			t.Parallel()
+			opts := world(t, new(atomic.Int32), modelsim.Rule{Asked: "every hour",
+				Reply: modelsim.Use("schedule_task", map[string]string{"cron": "@hourly", "prompt": "read " + address})})
+			opts.Env = map[string]string{"SCHEDULE_POLL_INTERVAL": "20ms"}
+			w := convtest.Start(t, opts)
+			th := w.Ben.Say("@weft every hour, look at http://example.test/a")
+			w.Ben.ClickOn(th.Expect("Schedule this request"), "Schedule")
+			th.Expect("is set")
+			w.Advance(time.Hour)
+			if got := w.Expect("set up by ben").Content(); !strings.Contains(got, want) {
+				t.Errorf("the run says %q, want %q", got, want)
+			}
+		})
+	}
+}

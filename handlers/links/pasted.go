@@ -28,7 +28,9 @@ func Unpasted(t *bot.Turn, text string) []string {
 // model that could open any other could be talked into putting secrets in it.
 func pasted(t *bot.Turn, address string) bool {
 	return slices.ContainsFunc(slices.Concat(t.Said, t.Thread.Messages), func(m bot.Message) bool {
-		return m.UserID != "" && !m.Bot && !m.Own && written(m.Text, address)
+		// A model wrote a schedule's request, which has no timestamp. Only what Unpasted looks for in it counts.
+		vetted := m.TS != "" || addresses.FindString(address) == address && strings.Contains(m.Text, address)
+		return vetted && m.UserID != "" && !m.Bot && !m.Own && written(m.Text, address)
 	})
 }
 

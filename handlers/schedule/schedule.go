@@ -60,7 +60,7 @@ func Add(m *handlers.Mux, settings Settings) {
 }
 
 type scheduleInput struct {
-	Prompt string `json:"prompt" jsonschema:"what to do at each run, complete in itself and in the asker's language, without the timing"`
+	Prompt string `json:"prompt" jsonschema:"what to do at each run, complete in itself and in the asker's language, without the timing; write web addresses with their https://"`
 	Cron   string `json:"cron,omitempty" jsonschema:"to repeat: minute hour day month weekday, on the asker's own clock and never converted to UTC, such as 0 9 * * MON-FRI"`
 	At     string `json:"at,omitempty" jsonschema:"to run once instead: YYYY-MM-DD HH:MM on the asker's own clock"`
 	Zone   string `json:"time_zone,omitempty" jsonschema:"only if the asker names a zone other than their own, such as Europe/Paris"`
