@@ -55,7 +55,8 @@ func Add(m *handlers.Mux, s Settings) {
 }
 
 var (
-	resolved = regexp.MustCompile(`(?i)^(:[\w+-]+:|[^\pL])*((resolved|recovered|ok)\b|已恢复|恢复通知)`)
+	// resolved is a label that stands apart, unlike the first word of "Recovered panic in checkout".
+	resolved = regexp.MustCompile(`(?i)^(:[\w+-]+:|[^\pL])*((resolved|recovered|ok)[.-]?($|\n| *[^ \pL\pN._-]| [.-])|已恢复|恢复通知)`)
 	// readings are what differs between repeats of one alert: labelled links, queries, times and measurements.
 	readings = regexp.MustCompile(`\]\(https?://\S+|\?\S+=\S*|\d{4}-\d\d-\d\d[T ][\d:.]+\S*|\s\d\d?:\d\d(:\d\d)?\b|(?i:firing):\d+|` +
 		`(^|[\s=:(])(\d+(\.\d+)?(%|(ms|s|m|h|[KMGT]i?B)\b)|\d+\.\d+(e[+-]\d+)?($|[\s,;)]))`)

@@ -82,3 +82,16 @@ func TestABotThatAnswersEveryReplyCannotKeepWeftTalking(t *testing.T) {
 		}
 	})
 }
+
+func TestAnAlertThatOnlyStartsLikeARecoveryIsInvestigated(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, world)
+	monitor := addBot(w, "monitor")
+	w.Ben.Say("@weft watch alerts from @monitor").Expect("each new alert from")
+	for _, text := range []string{"Recovered: disk", ":white_check_mark: *OK* disk", "Resolved - disk", "Resolved #12", "OK\ndisk", "[已恢复] 磁盘"} {
+		wantReplies(t, monitor.Say(text))
+	}
+	for _, text := range []string{"Recovered panic in checkout", "[ok-gateway] is down", "ok.example.test is down"} {
+		wantReplies(t, monitor.Say(text), "Findings.")
+	}
+}

@@ -131,5 +131,5 @@ func (a alerts) unwatch(ctx context.Context, c *handlers.Call) error {
 		return err
 	}
 	c.Say(words.AlertsUnwatched.In(c.Lang))
-	return a.Audit(ctx, t.ID, handlers.Entry{User: c.User.ID, Action: "unwatch alerts", Subject: t.Channel, Channel: t.Channel})
+	return a.Audit(ctx, t.ID, handlers.Entry{User: c.User.ID, Action: "unwatch alerts", Channel: t.Channel})
 }
