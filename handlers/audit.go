@@ -34,6 +34,22 @@ func (m *Mux) Audit(ctx context.Context, id string, e Entry) error {
 	return store.Apply(ctx, m.Store, store.Put(key, e, auditTTL))
 }
 
+// quotable reports whether a request's text may go in the log, which all admins
+// read: it was made in public, or it was theirs to approve.
+func (m *Mux) quotable(ctx context.Context, c Confirmation) bool {
+	_, public := m.ChannelName(ctx, c.Channel, c.Lang)
+	return !m.Confirmed[c.Kind].Unquoted && (public || len(c.Approvers) == 0)
+}
+
+// ChannelName names a conversation to someone who may not be in it. One that
+// Slack cannot describe is taken for private.
+func (m *Mux) ChannelName(ctx context.Context, id string, lang words.Lang) (name string, public bool) {
+	if c, err := m.Bot.Channel(ctx, id); err == nil && !c.Private {
+		return "#" + c.Name, true
+	}
+	return words.PrivateConversation.In(lang, id), false
+}
+
 func (m *Mux) addAudit() {
 	m.Command(Command{
 		Name: "audit", Aliases: []string{"审计"}, Usage: "[@person | word]", Help: words.HelpAudit,
@@ -61,7 +77,15 @@ func (m *Mux) listAudit(ctx context.Context, c *Call) error {
 		if who != terminalUser {
 			who = m.Bot.Name(ctx, who)
 		}
-		lines = append(lines, fmt.Sprintf("%s  %s  %s  %s", e.At.Format("2006-01-02 15:04Z"), who, e.Action, strings.Join(strings.Fields(e.Subject), " ")))
+		cells := []string{e.At.Format("2006-01-02 15:04Z"), who, e.Action}
+		if e.Channel != "" {
+			where, _ := m.ChannelName(ctx, e.Channel, c.Lang)
+			cells = append(cells, where)
+		}
+		if e.Subject != "" {
+			cells = append(cells, strings.Join(strings.Fields(e.Subject), " "))
+		}
+		lines = append(lines, strings.Join(cells, "  "))
 		if len(lines) == auditShown {
 			break
 		}

@@ -89,3 +89,13 @@ func TestPrivateFailureOffersNoDeadButton(t *testing.T) {
 		t.Errorf("a click on a private message cannot reach the thread: %s", got)
 	}
 }
+
+func TestTheAuditLogQuotesWhatAdminsWereAskedInPrivate(t *testing.T) {
+	w := asking(t, report, func() string { return "restart checkout" })
+	th := w.Ben.DM("@weft ask")
+	w.Idle()
+	w.Ana.Click("Approve")
+	th.Expect("ran ")
+	w.Ana.Slash("/weft audit")
+	w.Ana.Told("ana  approved test  a private conversation", "restart checkout")
+}

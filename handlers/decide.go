@@ -62,7 +62,7 @@ func (m *Mux) decide(ctx context.Context, t *bot.Turn, verdict State) error {
 		return err
 	}
 	entry := Entry{User: c.By, Action: string(verdict) + " " + c.Kind, Channel: c.Channel}
-	if !m.Confirmed[c.Kind].Unquoted {
+	if m.quotable(ctx, c) {
 		entry.Subject = c.Summary
 	}
 	if err := m.Audit(ctx, t.ID, entry); err != nil {

@@ -74,10 +74,8 @@ func (l *limits) reportTop(ctx context.Context, c *handlers.Call) error {
 		return err
 	}
 	channels, err := l.top(ctx, channel(""), func(id string) string {
-		if found, _ := l.Bot.Channel(ctx, id); found.Name != "" && !found.Private {
-			return "#" + found.Name
-		}
-		return words.UsagePrivate.In(c.Lang)
+		name, _ := l.ChannelName(ctx, id, c.Lang)
+		return name
 	})
 	if err != nil {
 		return err

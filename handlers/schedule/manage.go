@@ -107,13 +107,17 @@ func (sc *scheduler) delete(ctx context.Context, t *bot.Turn, s Schedule) (strin
 	return words.ScheduleDeleted.In(t.Lang, s.ID), err
 }
 
+func (sc *scheduler) managedBy(ctx context.Context, u bot.User) ([]Schedule, error) {
+	if u.Admin {
+		return sc.book.all(ctx)
+	}
+	return sc.book.madeBy(ctx, u.ID)
+}
+
 // list shows people their own schedules, and admins all: this channel's first.
 func (sc *scheduler) list(ctx context.Context, c *handlers.Call) error {
 	t := c.Turn
-	all, err := sc.book.madeBy(ctx, c.User.ID)
-	if c.User.Admin {
-		all, err = sc.book.all(ctx)
-	}
+	all, err := sc.managedBy(ctx, c.User)
 	if err != nil {
 		return err
 	}

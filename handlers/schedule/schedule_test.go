@@ -283,3 +283,22 @@ func TestInADirectMessageAndInChinese(t *testing.T) {
 		}
 	})
 }
+
+func TestTheAuditLogQuotesOnlyPublicSchedules(t *testing.T) {
+	t.Parallel()
+	convtest.Engines(t, world("2027-01-01 08:10"), func(t *testing.T, w *convtest.World) {
+		secret := w.Slack.AddChannel(slacksim.Channel{Name: "secret", Kind: slacksim.Private, Members: []string{w.Ben.ID}})
+		plan(w.Ben, `{"cron": "@daily", "prompt": "check disk"}`)
+		plan(w.Ben.In(secret), `{"cron": "@daily", "prompt": "check merger"}`)
+		w.Ben.ClickOn(w.Ben.DM(`plan {"cron": "@daily", "prompt": "check salary"}`).Expect("Schedule this request"), "Deny")
+		w.Idle()
+		for r, err := range store.Scan(t.Context(), w.Store, "audit/") {
+			if entry := string(r.Value); err != nil || strings.Contains(entry, "merger") || strings.Contains(entry, "salary") {
+				t.Fatalf("the log holds private text (%v): %s", err, entry)
+			}
+		}
+		w.Ana.Slash("/weft audit")
+		w.Ana.Told("ben  approved schedule  #general", "check disk",
+			"ben  approved schedule  a private conversation ("+secret+")", "ben  denied schedule  a private conversation")
+	})
+}

@@ -28,4 +28,6 @@ var (
 		"我已清除保存的关于此消息列的内容。消息仍在 Slack 中；如果有人再在这里 @ 我，我会重新阅读。"}
 	AuditEmpty = Phrase{"The audit log has no such entries.", "审计日志中没有相关记录。"}
 	AuditList  = Phrase{"The newest %d of the audit log:\n%s", "审计日志中最新的 %d 条：\n%s"}
+
+	PrivateConversation = Phrase{"a private conversation (%s)", "某个私密对话（%s）"}
 )

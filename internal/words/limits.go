@@ -18,5 +18,4 @@ var (
 	UsageWorkspace = Phrase{"The workspace: %s", "整个工作区：%s"}
 	UsageDays      = Phrase{"%[1]s today, %[2]s in the last %[3]d days", "今天 %[1]s，最近 %[3]d 天 %[2]s"}
 	UsageTop       = Phrase{"Most today:\n%s", "今天用量最多：\n%s"}
-	UsagePrivate   = Phrase{"a private conversation", "某个私密对话"}
 )
