@@ -116,7 +116,15 @@ func (in *Installer) Install(ctx context.Context, req Request, opts Options) (*R
 	if err != nil {
 		return r.report, err
 	}
-	return r.report, r.each(ctx, links, r.install)
+	if err := r.each(ctx, links, r.install); err != nil {
+		return r.report, err
+	}
+	for _, pattern := range r.Only {
+		if len(r.matched) > 0 && !r.matched[pattern] { // if none matched, each link has said so
+			r.fail(oneLine(pattern, maxNameRunes), words.InstallPatternUnused.Err())
+		}
+	}
+	return r.report, nil
 }
 
 // links checks the request, and returns its links without repeats.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/internal/words"
+	"github.com/weft/weft/skills/source"
 )
 
 // A placer decides under which name each candidate goes into a draft, if at all.
@@ -54,6 +55,9 @@ func (p *placer) place(ctx context.Context, c candidate) Result {
 	}
 	if result.Outcome = Added; exists {
 		result.Outcome, result.Changes = Updated, p.changes(ctx, old, c.pack)
+	}
+	if note == nil && !exists && !c.Origin.IsRepository() && source.IsMarkdown(c.Origin.Name) {
+		result.Reason = words.InstallLoneFile.Err()
 	}
 	p.placed[name] = result.Outcome
 	return result

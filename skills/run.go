@@ -29,6 +29,7 @@ type run struct {
 
 	seen         map[source.Link]bool // origins, since links may overlap
 	placed       map[string]Outcome   // of the names that this run has settled
+	matched      map[string]bool      // patterns of Only
 	pending      []candidate
 	pendingBytes int
 	preview      *draft // what a dry run changes instead of the store
@@ -49,7 +50,7 @@ func (in *Installer) newRun(req Request, opts Options) *run {
 	return &run{
 		Installer: in, Request: req, Options: opts, report: &Report{},
 		batch: source.Batch{Settings: in.sources, Transport: in.Transport, Anonymous: opts.Anonymous, OpenShared: opts.OpenShared},
-		seen:  map[source.Link]bool{}, placed: map[string]Outcome{},
+		seen:  map[source.Link]bool{}, placed: map[string]Outcome{}, matched: map[string]bool{},
 	}
 }
 
@@ -128,9 +129,13 @@ func (r *run) choose(tree *source.Tree, at string) ([]find, error) {
 	if total := len(finds); len(r.Only) > 0 {
 		finds = slices.DeleteFunc(finds, func(f find) bool {
 			s, _ := f.parse(tree) // a broken one can still match by its folder
-			return !slices.ContainsFunc(r.Only, func(pattern string) bool {
-				return matches(pattern, s.Name) || matches(pattern, s.Title) || matches(pattern, f.folder(tree)) || matches(pattern, f.path)
-			})
+			wanted := false
+			for _, pattern := range r.Only {
+				if matches(pattern, s.Name) || matches(pattern, s.Title) || matches(pattern, f.folder(tree)) || matches(pattern, f.path) {
+					wanted, r.matched[pattern] = true, true
+				}
+			}
+			return !wanted
 		})
 		if len(finds) == 0 {
 			return nil, words.InstallNoMatch.Err(total)

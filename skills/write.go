@@ -100,6 +100,8 @@ func (in *Installer) Edit(ctx context.Context, name, hash string, t Text) (edite
 			return words.SkillNotInstalled.Err(old.Name)
 		case hash != "" && hash != old.Hash:
 			return words.SkillEditedMeanwhile.Err(old.Name)
+		case t.Name != "" && Slug(t.Name) == "":
+			return words.SkillNotSaved.Err(words.SkillNameless)
 		}
 		p, err := d.base.rewrite(ctx, old, t)
 		if err != nil {

@@ -48,8 +48,13 @@ func (c *call) text() string { return strings.Join(c.operands, " ") }
 // names returns the operands, which people may separate with commas.
 func (c *call) names() []string { return splitCommas(c.operands) }
 
-func splitCommas(args []string) []string {
-	return strings.FieldsFunc(strings.Join(args, ","), func(r rune) bool { return strings.ContainsRune(",，、", r) })
+func splitCommas(args []string) (items []string) {
+	for item := range strings.FieldsFuncSeq(strings.Join(args, ","), func(r rune) bool { return strings.ContainsRune(",，、", r) }) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
 }
 
 func (f *feature) declare(cmd command) handlers.Command {
@@ -61,7 +66,7 @@ func (f *feature) declare(cmd command) handlers.Command {
 		Name: "skill " + cmd.name, Aliases: []string{"skills " + cmd.name}, Usage: cmd.usage, Help: help, Terminal: true,
 		Accepts: cmd.accepts,
 		Run: func(ctx context.Context, raw *handlers.Call) error {
-			if slices.Contains(raw.Args, "--help") {
+			if slices.Contains(raw.Args, "--help") || slices.Contains(raw.Args, "-h") {
 				return raw.Tell(words.CommandUsage, cmd.synopsis(), help)
 			}
 			if cmd.changes {

@@ -23,6 +23,9 @@ func (f *feature) fetch(ctx context.Context, c *call, dryRun bool) error {
 		Only: splitCommas(c.flags["--only"]), Name: c.flag("--name"),
 		OnConflict: skills.Conflict(strings.ToLower(c.flag("--on-conflict"))), Pin: c.has("--pin"),
 	}
+	if c.has("--only") && len(req.Only) == 0 { // which would otherwise mean everything
+		return words.SkillFlagNeedsValue.Err("--only")
+	}
 	for _, operand := range c.operands {
 		if c.Turn != nil || !isLocal(operand) {
 			req.Pasted = append(req.Pasted, operand)

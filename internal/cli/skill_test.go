@@ -40,6 +40,12 @@ func TestSkill(t *testing.T) {
 		run(0, "--on-conflict", "install", "--help")
 		run(0, "Created c", "create", "c", "--body", "Does c.")
 		run(1, "no skill named", "show", "d")
+		run(0, "--on-conflict", "install", "-h")
+		run(1, "--only needs a value", "install", "o/r", "--only", "")
+		run(0, "2 skipped, 0 failed", "install", "o/r", archive, "--only", "a, b")
+		run(1, "typo: no skill matches", "install", "o/r", "--only", "a,typo")
+		run(1, "needs a name", "edit", "c", "--name", "!!!")
+		run(0, "this file alone", "preview", host.Serve("/files/d/SKILL.md", []byte(githost.Skill("d", "Does d.", "See notes.md."))))
 
 		type row struct{ Name, Description, Source, Commit string }
 		var rows []row

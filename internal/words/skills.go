@@ -104,6 +104,12 @@ var (
 	InstallNoMatch = Phrase{
 		"none of its %d skills matches --only",
 		"其中的 %d 个技能都不符合 --only"}
+	InstallPatternUnused = Phrase{
+		"no skill matches this part of --only",
+		"没有技能符合 --only 中的这一项"}
+	InstallLoneFile = Phrase{
+		"from this file alone; if the skill has other files, install its folder or an archive",
+		"仅包含这一个文件；如果该技能还有其他文件，请安装其文件夹或压缩包"}
 	InstallNested = Phrase{
 		"among another skill's files; link to it directly to install it on its own",
 		"属于另一个技能的文件；如需单独安装，请直接链接到它"}
