@@ -34,6 +34,7 @@ var drills = []scenario{
 	{"rolling", "restart two replicas in turn, with SIGTERM", drill(setup{redis: true, replicas: 2, n: 10}), underLoad(rolling)},
 	{"handover", "rolling, with no time to finish running turns", drill(setup{redis: true, replicas: 2, n: 30, env: []string{"SHUTDOWN_GRACE=1ms"}}), underLoad(rolling)},
 	{"freeze", "freeze a replica for two leases, then let it go on", drill(setup{redis: true, replicas: 2, n: 5}), underLoad(freeze)},
+	{"starve", "500 questions at once, on 3% of a CPU", drill(setup{redis: true, n: 500, span: time.Minute}), underLoad(starve)},
 	{"redis-restart", "kill and restart Redis", drill(setup{redis: true, replicas: 2, n: 10}), underLoad(restartRedis)},
 	{"redis-outage", "leave Redis silent for a minute", drill(setup{redis: true, replicas: 2, span: time.Minute}), underLoad(silenceRedis)},
 	{"failover", "kill the master under Sentinel", drill(setup{topology: redisproc.Sentinel, replicas: 2}), underLoad(failover)},
@@ -140,6 +141,21 @@ func freeze(l *lab) {
 		l.sleep(2 * drillLease)
 		l.must(r.Resume())
 	}
+}
+
+// starve lets the bot run for 3 ms in every 100, as a container's CPU limit would.
+func starve(l *lab) {
+	l.askMany(l.n)
+	for end := time.Now().Add(l.span); time.Now().Before(end) && l.sleep(3*time.Millisecond); {
+		for _, r := range l.replicas {
+			l.must(r.Suspend())
+		}
+		l.sleep(97 * time.Millisecond)
+		for _, r := range l.replicas {
+			l.must(r.Resume())
+		}
+	}
+	l.count("complete_while_starved", len(slices.DeleteFunc(l.asked(), func(q *question) bool { return !l.answered(q) })))
 }
 
 func restartRedis(l *lab) {
