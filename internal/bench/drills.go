@@ -24,7 +24,7 @@ const drillLease = 2 * time.Second
 func drill(s setup) setup {
 	s.words, s.rate, s.think, s.metrics = 40, 50, 50*time.Millisecond, true
 	s.resend = []time.Duration{0, 3 * time.Second, 10 * time.Second, time.Minute}
-	s.env = append(s.env, "CLAIM_LEASE="+drillLease.String())
+	s.env = append([]string{"CLAIM_LEASE=" + drillLease.String()}, s.env...) // the last of a name holds
 	return s
 }
 
@@ -34,7 +34,7 @@ var drills = []scenario{
 	{"rolling", "restart two replicas in turn, with SIGTERM", drill(setup{redis: true, replicas: 2, n: 10}), underLoad(rolling)},
 	{"handover", "rolling, with no time to finish running turns", drill(setup{redis: true, replicas: 2, n: 30, env: []string{"SHUTDOWN_GRACE=1ms"}}), underLoad(rolling)},
 	{"freeze", "freeze a replica for two leases, then let it go on", drill(setup{redis: true, replicas: 2, n: 5}), underLoad(freeze)},
-	{"starve", "500 questions at once, on 3% of a CPU", drill(setup{redis: true, n: 500, span: time.Minute}), underLoad(starve)},
+	{"starve", "500 questions at once, on 3% of a CPU", drill(setup{redis: true, n: 500, span: time.Minute, env: []string{"CLAIM_LEASE=8s"}}), underLoad(starve)},
 	{"redis-restart", "kill and restart Redis", drill(setup{redis: true, replicas: 2, n: 10}), underLoad(restartRedis)},
 	{"redis-outage", "leave Redis silent for a minute", drill(setup{redis: true, replicas: 2, span: time.Minute}), underLoad(silenceRedis)},
 	{"failover", "kill the master under Sentinel", drill(setup{topology: redisproc.Sentinel, replicas: 2}), underLoad(failover)},

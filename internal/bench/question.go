@@ -200,6 +200,7 @@ func (l *lab) tally() {
 	calls, _ := l.modelCalls()
 	l.count("leftovers", leftovers)
 	l.count("refusals", refusals)
+	l.count("events_slack_gave_up", l.slack.Stats().LostEvents)
 	l.count("model_calls", calls)
 }
 
