@@ -76,6 +76,7 @@ type claims struct {
 	mu    sync.Mutex
 	held  map[*claim]struct{}
 	check chan struct{}
+	limit int // if set, how many to hold for now; see adapt
 }
 
 func (cs *claims) set(c *claim, held bool) {
@@ -112,8 +113,10 @@ func (b *Bot) work(ctx context.Context) {
 	slots := semaphore.NewWeighted(int64(b.Settings.MaxTurns))
 	fair := newShares(slots, b.Settings)
 	for failures := 0; slots.Acquire(ctx, 1) == nil; {
-		free := int64(1)
-		for free < claimBatch && slots.TryAcquire(1) {
+		for b.claims.room() < 1 && pause(ctx, 50*time.Millisecond) == nil {
+		}
+		free, room := int64(1), int64(b.claims.room())
+		for free < room && slots.TryAcquire(1) {
 			free++
 		}
 		found, err := b.Store.Claim(ctx, int(free))
@@ -170,14 +173,18 @@ func (b *Bot) keep(ctx context.Context) {
 	tick := time.NewTicker(min(b.Lease/8, time.Second))
 	defer tick.Stop()
 	for {
+		var due time.Time
 		select {
 		case <-ctx.Done():
 			return
-		case <-tick.C:
+		case due = <-tick.C:
 		case <-b.claims.check:
 		}
 		if held := b.claims.all(); len(held) > 0 {
 			b.renew(ctx, held)
+		}
+		if !due.IsZero() {
+			b.claims.adapt(time.Since(due) > b.Lease/8, b.Settings.MaxTurns)
 		}
 	}
 }
