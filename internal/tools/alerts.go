@@ -22,6 +22,7 @@ type alert struct {
 	labels       model.Metric
 	summary      string
 	since, until time.Time // until is zero while it fires
+	open         bool      // until is only where the window ends
 	muted        bool
 }
 
@@ -35,7 +36,9 @@ func (a alert) String() string {
 	labels := a.labels.Clone()
 	delete(labels, model.AlertNameLabel)
 	text := fmt.Sprintf("%s%s from %s", a.name(), labels, a.since.UTC().Format(clock))
-	if !a.until.IsZero() {
+	if a.open {
+		text += ", still firing at the window's end"
+	} else if !a.until.IsZero() {
 		text += " to " + a.until.UTC().Format(clock)
 	}
 	if a.muted {
@@ -93,6 +96,11 @@ func (p *probe) fired(ctx context.Context, w window) ([]alert, error) {
 	// points; looking back two minutes bridges the gaps between rule evaluations.
 	lookback := model.Duration(max(w.step(), 2*time.Minute))
 	found, err := p.over(ctx, p.prometheus, fmt.Sprintf(`max without (alertstate) (max_over_time(ALERTS{alertstate="firing"}[%s]))`, lookback), w)
+	if err != nil {
+		return nil, err
+	}
+	// That lookback also outlasts an alert, so it cannot tell which have not ended.
+	open, err := p.instant(ctx, p.prometheus, `max without (alertstate) (ALERTS{alertstate="firing"})`, w.end)
 	var alerts []alert
 	for _, s := range found {
 		for i, point := range s.Points {
@@ -100,7 +108,9 @@ func (p *probe) fired(ctx context.Context, w window) ([]alert, error) {
 			if i == 0 || at.Sub(s.Points[i-1].Timestamp.Time()) > w.step() {
 				alerts = append(alerts, alert{labels: s.Metric, since: at})
 			}
-			alerts[len(alerts)-1].until = at
+			a := &alerts[len(alerts)-1]
+			a.until = at
+			a.open = w.end.Sub(at) < w.step() && slices.ContainsFunc(open, func(o series) bool { return o.Metric.Equal(s.Metric) })
 		}
 	}
 	return urgentFirst(alerts), err

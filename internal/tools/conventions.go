@@ -127,6 +127,17 @@ func (s source) errorPercent(span string) string {
 	return fmt.Sprintf("100 * (%s or 0 * %s) / (%[2]s > 0)", s.sum("rate", "count", span, s.failed), all)
 }
 
+// recipe gives a model the source's queries, which it would otherwise have to discover.
+func (s source) recipe() string {
+	const span = "5m"
+	text := fmt.Sprintf("%s, where the label %s names the service:\n  requests/s: %s\n  mean ms: %s\n  p95 ms: %s\n",
+		s.metric, s.label, s.sum("rate", "count", span, ""), s.mean(span), s.p95(span))
+	if s.failed != "" {
+		text += fmt.Sprintf("  errors %%: %s\n  An error is a request with %s.\n", s.errorPercent(span), s.failed)
+	}
+	return text
+}
+
 func (s source) toMillis() string {
 	if strings.HasSuffix(s.metric, "_milliseconds") || strings.HasSuffix(s.metric, "_ms") {
 		return ""

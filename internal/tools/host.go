@@ -34,6 +34,7 @@ func (p *probe) hostFacts(ctx context.Context, _ struct{}) (agent.Result, error)
 	p.note(machine(), "at "+time.Now().UTC().Format(clock)+" UTC", "the operating system's own figures")
 	var b strings.Builder
 	fmt.Fprintf(&b, "These facts describe %s, the machine that weft itself runs on, and no other; name it in your answer. "+
+		"They are one reading, taken now, and show no trend. "+
 		"If weft is in a container, disks and processes are the container's, and load and memory are its host's.\n", machine())
 	for _, fact := range []struct {
 		name string
@@ -91,7 +92,7 @@ func diskFacts(ctx context.Context) (string, error) {
 	}
 	slices.SortStableFunc(disks, func(a, b *disk.UsageStat) int { return cmp.Compare(b.UsedPercent, a.UsedPercent) })
 	return "\n" + listing(disks, maxDisks, func(d *disk.UsageStat) string {
-		return fmt.Sprintf("  %s %.0f%% full, %.1f GiB free of %.1f GiB, %.0f%% of inodes used", d.Path, d.UsedPercent, float64(d.Free)/gibibyte, float64(d.Total)/gibibyte, d.InodesUsedPercent)
+		return fmt.Sprintf("  %s %.0f%% full, %.1f GiB used and %.1f GiB available, %.0f%% of inodes used", d.Path, d.UsedPercent, float64(d.Used)/gibibyte, float64(d.Free)/gibibyte, d.InodesUsedPercent)
 	}), err
 }
 

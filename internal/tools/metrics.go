@@ -67,11 +67,13 @@ func (p *probe) discover(ctx context.Context, c *client, selectorParam string, i
 
 type queryInput struct {
 	Query string `json:"query" jsonschema:"PromQL"`
+	// Window hides When's, which has a default.
+	Window string `json:"window,omitempty" jsonschema:"length of the time window, such as 30m, 6h or 7d; leave it out for the values at one moment"`
 	When
 }
 
 func (p *probe) metricsQuery(ctx context.Context, in queryInput) (agent.Result, error) {
-	w, err := in.resolve(p.want.End)
+	w, err := When{in.Window, in.End}.resolve(p.want.End)
 	if err != nil {
 		return agent.Result{}, err
 	}
@@ -94,7 +96,7 @@ func (p *probe) values(ctx context.Context, c *client, query string, w window) (
 	slices.SortStableFunc(found, func(a, b series) int { return cmp.Compare(b.last(), a.last()) })
 	lines := listing(found, maxValues, func(s series) string {
 		if len(s.Points) > 1 { // a range selector
-			return describeTrend(s)
+			return describeTrend(s, time.Time{})
 		}
 		return s.Metric.String() + " " + strconv.FormatFloat(s.last(), 'g', 12, 64)
 	})
@@ -105,10 +107,11 @@ func (p *probe) values(ctx context.Context, c *client, query string, w window) (
 func describeTrends(found []series, w window) string {
 	top := func(s series) float64 { v, _ := s.peak(time.Time{}); return v }
 	slices.SortStableFunc(found, func(a, b series) int { return cmp.Compare(top(b), top(a)) })
-	return w.heading() + cmp.Or(listing(found, maxTrends, describeTrend), noData)
+	return w.heading() + cmp.Or(listing(found, maxTrends, func(s series) string { return describeTrend(s, w.end.Add(-w.step())) }), noData)
 }
 
-func describeTrend(s series) string {
+// describeTrend sums a series up. One with no number after due has ended early, and is said to have.
+func describeTrend(s series, due time.Time) string {
 	points := slices.DeleteFunc(slices.Clone(s.Points), func(p model.SamplePair) bool { return math.IsNaN(float64(p.Value)) })
 	if len(points) == 0 {
 		return s.Metric.String() + " has no numbers"
@@ -122,6 +125,9 @@ func describeTrend(s series) string {
 		if i%stride == 0 || i == len(points)-1 {
 			shape = append(shape, point.Timestamp.Time().UTC().Format("01-02 15:04")+" "+number(v))
 		}
+	}
+	if last := points[len(points)-1].Timestamp.Time().UTC(); !last.After(due) {
+		shape = append(shape, "no data after "+last.Format("01-02 15:04")+", which is not a sign of health")
 	}
 	most, at := s.peak(time.Time{})
 	return fmt.Sprintf("%s min %s, mean %s, max %s at %s\n  %s",
@@ -167,6 +173,10 @@ func (p *probe) trend(ctx context.Context, c *client, query, title string, w win
 	}
 	name := cmp.Or(strings.ToLower(fileName(p.Redact(title))), "chart") + ".png"
 	result.Files = []agent.File{{Name: name, Type: "image/png", Data: png}}
-	result.Text += fmt.Sprintf("%s, a chart of the first %d series, is attached to the thread.", name, len(drawn))
+	which := "all"
+	if len(drawn) < len(found) {
+		which = fmt.Sprintf("the first %d of", len(drawn))
+	}
+	result.Text += fmt.Sprintf("%s, a chart of %s %d series, is attached to the thread.", name, which, len(found))
 	return result, nil
 }

@@ -96,8 +96,11 @@ func (p *probe) serviceStats(ctx context.Context, in statsInput) (agent.Result, 
 		return agent.Result{Text: w.heading() + noData + "Look for request metrics with metrics_discover. An operator can name the right histogram in SERVICE_METRIC."}, nil
 	}
 	slices.SortStableFunc(rows, func(a, b stats) int { return cmp.Compare(key(b), key(a)) })
+	var recipes []string
 	table := listing(rows, within(in.Limit, 30, 200), func(s stats) string {
+		recipes = append(recipes, sources[s.service].recipe())
 		return strings.Join([]string{s.service, number(math.Round(s.requests)), number(s.errorPercent()), number(s.mean), number(s.p95), s.metric}, " | ")
 	})
+	table += "\nPromQL for metrics_chart or metrics_query. For one service, add its label to each selector.\n" + strings.Join(distinct(recipes), "")
 	return agent.Result{Text: fmt.Sprintf("%sBy %s, highest first. n/a means not measured, not zero.\nservice | requests | errors %% | mean ms | p95 ms | metric\n%s", w.heading(), order, table)}, nil
 }

@@ -25,7 +25,7 @@ type Settings struct {
 
 // A Backend is an HTTP API and the way in.
 type Backend struct {
-	URL      string `env:"URL" help:"The server's address, with any path prefix; its tools are off without it."`
+	URL      string `env:"URL" help:"The server's address, with any path prefix. It enables metrics (Prometheus), alerts (Alertmanager) or log search (Loki)."`
 	Username string `env:"USERNAME" help:"The user name for basic authentication."`
 	Password string `env:"PASSWORD" secret:"true" help:"The password for basic authentication."`
 	Token    string `env:"TOKEN" secret:"true" help:"A bearer token."`

@@ -48,7 +48,7 @@ var (
 	FoundErrorSpike       = Phrase{"Failures spiked to %s%% at %s.", "错误率一度飙升至 %s%%（%s）。"}
 	FoundErrorsRose       = Phrase{"The rate has at least tripled.", "错误率至少是此前的三倍。"}
 	FoundNoDurations      = Phrase{"The request metrics record no durations.", "请求指标没有记录耗时。"}
-	FoundLatency          = Phrase{"Mean %s ms and p95 %s ms; %s ms and %s ms before. The threshold is %s ms.", "平均 %s 毫秒，P95 %s 毫秒；此前分别为 %s 和 %s 毫秒。阈值为 %s 毫秒。"}
+	FoundLatency          = Phrase{"Mean %s ms and p95 %s ms; %s ms and %s ms before. The threshold for p95 is %s ms.", "平均 %s 毫秒，P95 %s 毫秒；此前分别为 %s 和 %s 毫秒。P95 的阈值为 %s 毫秒。"}
 	FoundLatencyRose      = Phrase{"The mean is %s times what it was.", "平均延迟是此前的 %s 倍。"}
 	FoundLatencySpike     = Phrase{"The mean spiked to %s ms at %s.", "平均延迟一度飙升至 %s 毫秒（%s）。"}
 	FoundNoInstances      = Phrase{"Prometheus scrapes no target that belongs to the service.", "Prometheus 没有抓取属于该服务的目标。"}
