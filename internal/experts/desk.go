@@ -76,7 +76,7 @@ type Desk struct {
 type dispatchInput struct {
 	Expert string `json:"targetExpertId" jsonschema:"an id from the list of experts"`
 	Task   string `json:"task" jsonschema:"everything that the expert needs; it sees nothing else"`
-	Final  bool   `json:"final,omitempty" jsonschema:"true if this one task is the whole request, so that the expert's answer can be the reply"`
+	Final  bool   `json:"final,omitempty" jsonschema:"true if this is the request's only task, so that the expert's answer is the reply; it is ignored beside or after any other task"`
 }
 
 // Equip gives an agent the list of experts and the dispatch tool. Tasks start when its batch of calls

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ import (
 const (
 	passageBytes    = 1800
 	passagesShown   = 6
+	weakShare       = 0.4 // of the best passage's score; below it, a match is taken for chance
+	maxLinkBytes    = 300
 	pageBytes       = 12_000
 	maxLibraryBytes = 32 << 20 // of text, all of which stays in memory
 	maxListedPages  = 100
@@ -54,9 +57,11 @@ func NewLibrary(manual fs.FS, configDir string, redact func(string) string) *Lib
 			s.pages["manual/"+name] = string(must(fs.ReadFile(manual, name)))
 		}
 		s.addKnowledge(dir, files, redact)
+		// Such a link is encoded data, whose scraps of words would match anything.
+		longLink := regexp.MustCompile(fmt.Sprintf(`https?://[!-~]{%d,}`, maxLinkBytes))
 		var passages []passage
 		for _, source := range slices.Sorted(maps.Keys(s.pages)) {
-			passages = append(passages, cut(source, s.pages[source])...)
+			passages = append(passages, cut(source, longLink.ReplaceAllString(s.pages[source], "(a long link, which read_doc shows)"))...)
 		}
 		s.index = search.New(passages, func(p passage) (string, string) { return p.source + " " + p.heading, p.text })
 		return s
@@ -153,7 +158,7 @@ func (l *Library) Tools() []agent.Tool {
 
 func (s *shelf) search(query string) (text string, sources []string) {
 	var b strings.Builder
-	for _, p := range s.index.Search(query, passagesShown) {
+	for _, p := range s.index.Best(query, passagesShown, weakShare) {
 		source := strings.TrimSuffix(p.source+" > "+p.heading, " > ")
 		fmt.Fprintf(&b, "[Source: %s, from line %d]\n%s\n\n", source, p.line, agent.Clip(p.text, passageBytes))
 		sources = append(sources, source)

@@ -104,6 +104,17 @@ func TestLibrary(t *testing.T) {
 	check(1, `{"source":"knowledge/../mcp.json"}`, "there is no source")
 }
 
+func TestSearchLeavesOutLongLinksAndWeakMatches(t *testing.T) {
+	t.Parallel()
+	text, sources := NewLibrary(fstest.MapFS{
+		"oncall.md": {Data: []byte("# Checkout\nIts owner is the shop team.\n\n[board]: https://example.com/?" + strings.Repeat("x", 500))},
+		"skills.md": {Data: []byte("# Skills\nA team installs skills.")},
+	}, "", strings.Clone).folder.get().search("checkout owner team")
+	if len(sources) != 1 || len(text) > 200 {
+		t.Errorf("found:\n%s", text)
+	}
+}
+
 func TestCuttingLosesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		page := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"# A", "## 乙", "```", "", "text", strings.Repeat("long ", 300)})).Draw(t, "lines"), "\n")

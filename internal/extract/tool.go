@@ -16,6 +16,7 @@ import (
 type Query struct {
 	Search string `json:"search,omitempty" jsonschema:"show only lines that contain this text, in any letter case; separate alternatives with |; not a regular expression"`
 	Line   int    `json:"line,omitempty" jsonschema:"line to start at; negative counts from the end"`
+	Limit  int    `json:"limit,omitempty" jsonschema:"show at most this many lines, such as 20 to look around a match; by default a full page"`
 	Column int    `json:"column,omitempty" jsonschema:"byte of that line to start at, to continue a very long line"`
 }
 
@@ -44,6 +45,9 @@ func (q Query) Apply(text string, pageBytes int) string {
 	if q.Line < 0 {
 		q.Line += total + 1
 	}
+	if q.Limit <= 0 {
+		q.Limit = total
+	}
 	q.Line = max(q.Line, 1)
 	if q.Line > total {
 		return fmt.Sprintf("The text has only %d lines.", total)
@@ -63,7 +67,7 @@ func (q Query) page(text string, total, pageBytes int) string {
 	for line := range strings.Lines(text) {
 		line = strings.TrimSuffix(line, "\n")
 		rest := line[runeStart(line, column):]
-		if room := pageBytes - b.Len(); len(rest) > room {
+		if room := pageBytes - b.Len(); len(rest) > room || n-q.Line == q.Limit {
 			if n == q.Line {
 				cut := runeStart(rest, room)
 				fmt.Fprintf(&b, "%d: %s\n", n, rest[:cut])
@@ -90,7 +94,7 @@ func (q Query) search(text string, total, pageBytes int) string {
 			continue
 		}
 		matches, last = matches+1, n
-		if b.Len() < pageBytes {
+		if b.Len() < pageBytes && matches <= q.Limit {
 			b.WriteString(excerpt(n, strings.TrimSuffix(line, "\n"), at))
 		} else if next == 0 {
 			next = n

@@ -20,6 +20,8 @@ func TestQuery(t *testing.T) {
 	}{
 		{Query{}, 20, "1: ok\n2: ERROR disk\n[5 lines in all. Continue at line=3.]"},
 		{Query{Line: -1}, 99, "5: error net\n[The end.]"},
+		{Query{Line: 2, Limit: 1}, 99, "2: ERROR disk\n[5 lines in all. Continue at line=3.]"},
+		{Query{Search: "error", Limit: 1}, 99, "2: ERROR disk\n[2 of lines 1 to 5 match. The last is line 5. Continue the search at line=5.]"},
 		{Query{Line: 6}, 99, "The text has only 5 lines."},
 		{Query{Search: "Error|über"}, 99, "2: ERROR disk\n4: Überlauf\n5: error net\n[3 of lines 1 to 5 match.]"},
 		{Query{Search: "error"}, 5, "2: ERROR disk\n[2 of lines 1 to 5 match. The last is line 5. Continue the search at line=5.]"},

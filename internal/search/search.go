@@ -65,7 +65,10 @@ func (x *Index[T]) count(item int32, text string, weight float32) int {
 
 // Search returns up to limit items that share a word with query, best first.
 // Items that score the same keep their order.
-func (x *Index[T]) Search(query string, limit int) (found []T) {
+func (x *Index[T]) Search(query string, limit int) []T { return x.Best(query, limit, 0) }
+
+// Best is Search without the items that score less than a share of the highest score.
+func (x *Index[T]) Best(query string, limit int, share float32) (found []T) {
 	wanted := terms(query)
 	slices.Sort(wanted)
 	scores := make([]float32, len(x.items))
@@ -74,8 +77,11 @@ func (x *Index[T]) Search(query string, limit int) (found []T) {
 			scores[p.item] += p.score
 		}
 	}
-	for _, i := range highest(scores, limit) {
-		found = append(found, x.items[i])
+	best := highest(scores, limit)
+	for _, i := range best {
+		if scores[i] >= share*scores[best[0]] {
+			found = append(found, x.items[i])
+		}
 	}
 	return found
 }
