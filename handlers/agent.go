@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/weft/weft/bot"
 	"github.com/weft/weft/internal/agent"
+	"github.com/weft/weft/internal/document"
 	"github.com/weft/weft/internal/words"
 )
 
@@ -54,44 +56,67 @@ func (m *Mux) ToolsFor(t *bot.Turn) (tools []agent.Tool) {
 const AskedNote = "Not run yet. The exact request is now shown in the thread with buttons, and runs once someone entitled approves it. " +
 	"Do not call it again or wait for it: say in one sentence that it awaits approval."
 
+// maxPurpose bounds, in characters, what a card quotes of a tool's description.
+const maxPurpose = 120
+
 // A heldCall is a tool call that awaits approval.
 type heldCall struct {
 	Scope string          `json:"scope"`
 	Tool  string          `json:"tool"`
 	Args  json.RawMessage `json:"args"`
+	Shown string          `json:"shown"` // the proposal's summary
 }
 
 // Guard returns the tool with each call that needs approval turned into a
 // request of the given kind; see RunTool. scope says whose tool it is.
 func (m *Mux) Guard(t *bot.Turn, kind, scope string, tool agent.Tool) agent.Tool {
-	propose, run := tool.Propose, tool.Run
-	if propose == nil {
+	if tool.Propose == nil {
 		return tool
 	}
-	tool.Propose = nil
-	tool.Run = func(ctx context.Context, args json.RawMessage) (agent.Result, error) {
-		proposal, err := propose(ctx, args)
+	guarded := tool
+	guarded.Description, guarded.Propose = tool.Description+"\nA person must approve each call.", nil
+	guarded.Run = func(ctx context.Context, args json.RawMessage) (agent.Result, error) {
+		proposal, err := tool.Propose(ctx, args)
 		if err != nil {
 			return agent.Result{}, err
 		}
 		if proposal == nil {
-			return run(ctx, args)
+			return tool.Run(ctx, args)
 		}
-		data, err := json.Marshal(heldCall{scope, tool.Name, args})
-		if err == nil {
-			err = m.Confirm(ctx, t, agent.CallKey(ctx), Request{Kind: kind, Summary: bot.Code(proposal.Summary), Data: data, Approvers: proposal.Approvers})
+		data, err := json.Marshal(heldCall{scope, tool.Name, args, proposal.Summary})
+		if err != nil {
+			return agent.Result{}, err
 		}
+		summary := words.ConfirmCall.In(t.Lang, inline(t.User.Name), tool.Name, purpose(tool)) + "\n" + bot.Code(proposal.Summary)
+		// Keyed by what would happen, a call gets one card however often the turn's
+		// agents make it. With two, it could run twice.
+		key := bot.Digest(tool.Name, proposal.Summary)
+		_, err, _ = m.asking.Do(t.ID+"/"+key, func() (any, error) {
+			return nil, m.Confirm(ctx, t, key, Request{Kind: kind, Summary: summary, Data: data, Approvers: proposal.Approvers})
+		})
 		if err != nil {
 			return agent.Result{}, err
 		}
 		return agent.Result{Text: AskedNote}, nil
 	}
-	return tool
+	return guarded
 }
+
+// purpose returns the first sentence of a tool's description, in brackets after a space, or nothing.
+func purpose(tool agent.Tool) string {
+	text, _, _ := strings.Cut(strings.TrimSpace(tool.Description), "\n")
+	if text, _, _ = strings.Cut(text+" ", ". "); text == " " {
+		return ""
+	}
+	return " (" + inline(bot.Shorten(text, maxPurpose)) + ")"
+}
+
+// inline makes somebody else's text part of a line of Markdown.
+func inline(text string) string { return document.Literal(strings.Join(strings.Fields(text), " ")) }
 
 // RunTool is the Action for calls that Guard has held. tools returns the
 // unguarded tools of a scope, as they are now.
-func RunTool(tools func(ctx context.Context, t *bot.Turn, scope string) ([]agent.Tool, error)) Action {
+func (m *Mux) RunTool(tools func(ctx context.Context, t *bot.Turn, scope string) ([]agent.Tool, error)) Action {
 	return Action{Resume: true, Run: func(ctx context.Context, t *bot.Turn, c Confirmation) (string, error) {
 		var call heldCall
 		if err := json.Unmarshal(c.Data, &call); err != nil {
@@ -105,21 +130,39 @@ func RunTool(tools func(ctx context.Context, t *bot.Turn, scope string) ([]agent
 		if i < 0 {
 			return "", words.ConfirmChanged.Err()
 		}
-		// The operator may have redefined the tool since, and what runs must be what was shown.
+		// The operator may have redefined the tool since. What runs must be what
+		// was shown, on the word of those who may approve it now.
 		if propose := offered[i].Propose; propose != nil {
-			if now, err := propose(ctx, call.Args); err != nil || now != nil && bot.Code(now.Summary) != c.Summary {
+			now, err := propose(ctx, call.Args)
+			if err != nil || now != nil && (now.Summary != call.Shown || !slices.Equal(now.Approvers, c.Approvers)) {
 				return "", words.ConfirmChanged.Err()
 			}
 		}
 		result, err := offered[i].Run(ctx, call.Args)
-		for n, f := range result.Files {
-			err = errors.Join(err, t.Upload(ctx, "approved/"+strconv.Itoa(n), f.Name, f.Data))
-		}
+		_, warnings := m.Share(ctx, t, "approved", result.Files)
 		if err != nil {
-			return "", fmt.Errorf("%w\n%s", err, agent.Clip(result.Text, maxResultTokens))
+			return "", fmt.Errorf("%w\n%s%s", err, agent.Clip(result.Text, maxResultTokens), warnings)
 		}
-		return agent.Clip(cmp.Or(result.Text, "(no output)"), maxResultTokens), nil
+		return agent.Clip(cmp.Or(result.Text, "(no output)"), maxResultTokens) + warnings, nil
 	}}
+}
+
+// Share posts the files that tools made, once per key. One that cannot be posted
+// costs a warning, to be added to the answer: the work behind it is done all the same.
+func (m *Mux) Share(ctx context.Context, t *bot.Turn, key string, files []agent.File) (posted []string, warnings string) {
+	for i, f := range files {
+		err := t.Upload(ctx, key+"/file/"+strconv.Itoa(i), f.Name, f.Data)
+		if err == nil {
+			posted = append(posted, f.Name)
+			continue
+		}
+		if _, explained := errors.AsType[*words.Error](err); !explained {
+			m.Log.Warn("file not shared", "turn", t.ID, "error", err)
+			err = words.ExpertFileLost.Err(f.Name)
+		}
+		warnings += "\n\n:warning: " + words.Explain(err, t.Lang)
+	}
+	return posted, warnings
 }
 
 // maxResultTokens bounds an approved call's result, which stays in the thread's history.

@@ -117,7 +117,7 @@ func (m *Mux) Confirm(ctx context.Context, t *bot.Turn, key string, r Request) e
 	}
 	cards := []bot.Ref{card}
 	notice := m.Card(c)
-	notice.Text = words.ConfirmNotice.In(c.Lang, t.User.Name) + "\n\n" + notice.Text
+	notice.Text = words.ConfirmNotice.In(c.Lang, inline(t.User.Name)) + "\n\n" + notice.Text
 	if card.TS != "" {
 		notice.Text += "\n\n" + words.ConfirmThread.In(c.Lang, m.Bot.Link(card, c.Thread))
 	}

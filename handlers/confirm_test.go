@@ -2,6 +2,7 @@ package handlers_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/weft/weft/bot"
 	"github.com/weft/weft/handlers"
+	"github.com/weft/weft/internal/agent"
 	"github.com/weft/weft/internal/convtest"
 	"github.com/weft/weft/internal/slacksim"
 )
@@ -98,4 +100,42 @@ func TestTheAuditLogQuotesWhatAdminsWereAskedInPrivate(t *testing.T) {
 	th.Expect("ran ")
 	w.Ana.Slash("/weft audit")
 	w.Ana.Told("ana  approved test  a private conversation", "restart checkout")
+}
+
+func TestRequestOfSomeoneNoLongerServedCannotBeApproved(t *testing.T) {
+	w := asking(t, report, func() string { return "it" })
+	th := w.Ben.Say("@weft ask")
+	w.Idle()
+	w.Slack.AddUser(slacksim.User{ID: w.Ben.ID, Name: "ben", Guest: true})
+	w.Restart() // it forgets who ben was
+	w.Ana.Click("Approve")
+	if got := th.Replies(); len(got.With("[Deny]")) != 1 || len(w.Ana.Private().With("no longer")) != 1 {
+		t.Errorf("the thread says:\n%s", got.Content())
+	}
+}
+
+func TestCallWhoseFileIsLostHasNotFailed(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, brain)
+	tool := agent.Tool{Name: "deploy", Description: "Deploys [it](https://example.com).\nAt length.",
+		Propose: func(context.Context, json.RawMessage) (*agent.Proposal, error) {
+			return &agent.Proposal{Summary: "deploy"}, nil
+		},
+		Run: func(context.Context, json.RawMessage) (agent.Result, error) {
+			return agent.Result{Text: "Deployed.", Files: []agent.File{{Name: "log.txt", Data: []byte("ok")}}}, nil
+		}}
+	m := w.Bot.App.Mux
+	run := m.RunTool(func(context.Context, *bot.Turn, string) ([]agent.Tool, error) { return []agent.Tool{tool}, nil })
+	m.Confirmed["test"] = handlers.Action{Run: run.Run}
+	m.Command(handlers.Command{Name: "ask", Run: func(ctx context.Context, c *handlers.Call) error {
+		_, err := m.Guard(c.Turn, "test", "", tool).Run(ctx, json.RawMessage(`{}`))
+		return err
+	}})
+	th := w.Ben.Say("@weft ask")
+	w.Idle()
+	w.Slack.Inject(slacksim.Fault{Method: "files.getUploadURLExternal", Error: "file_uploads_disabled"})
+	w.Ana.Click("Approve")
+	if got := th.Replies(); len(got.With("and done")) != 1 || len(got.With("Deployed.", "log.txt")) != 1 || len(got.With("At length")) != 0 {
+		t.Errorf("the thread says:\n%s", got.Content())
+	}
 }

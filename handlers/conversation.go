@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/weft/weft/bot"
 	"github.com/weft/weft/internal/agent"
@@ -67,13 +68,15 @@ func (m *Mux) Conversation(ctx context.Context, t *bot.Turn) ([]agent.Message, e
 
 // Circumstances says when the request is made, and what language is wanted.
 func (m *Mux) Circumstances(t *bot.Turn) string {
+	const clock = "Monday 2006-01-02 15:04"
 	now := m.Now()
-	text := "[It is " + now.UTC().Format("Monday 2006-01-02 15:04") + " UTC."
-	if t.User.Zone != "" && t.User.Zone != "UTC" {
-		text += " The asker's time zone is " + t.User.Zone + "."
+	text := "[It is " + now.UTC().Format(clock) + " UTC."
+	if zone, err := time.LoadLocation(t.User.Zone); err == nil && zone != time.UTC {
+		text += fmt.Sprintf(" For the asker, in %s, it is %s, and the days and times that they name are on that clock."+
+			" In answers, keep tools' times in UTC, and give every time with its zone.", zone, now.In(zone).Format(clock+" (UTC-07:00)"))
 	}
 	if t.ThreadTS != "" && !t.Root() {
-		text += " This thread began " + bot.Time(t.ThreadTS).UTC().Format("2006-01-02 15:04") + " UTC."
+		text += " This thread began " + bot.Time(t.ThreadTS).UTC().Format(clock) + " UTC."
 	}
 	if language := m.Bot.Settings.Language; language != "" {
 		text += " Reply in " + language + "."

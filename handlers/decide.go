@@ -51,6 +51,9 @@ func (m *Mux) decide(ctx context.Context, t *bot.Turn, verdict State) error {
 		if err == nil && !entitled && !withdrawn {
 			err = words.ConfirmNotYours.Err()
 		}
+		if err == nil && verdict == Approved {
+			err = m.admitAsker(ctx, *c)
+		}
 		c.State, c.By, c.Click = verdict, t.User.ID, t.ID
 		return err
 	})
@@ -84,6 +87,19 @@ func (m *Mux) decide(ctx context.Context, t *bot.Turn, verdict State) error {
 		t.Reply.SetText(outcomes[verdict].In(t.Lang, t.User.Name))
 	}
 	return m.refresh(ctx, c.ID)
+}
+
+// admitAsker puts a request through the gate that the turn to carry it out will
+// meet, so that none is approved and then never run.
+func (m *Mux) admitAsker(ctx context.Context, c Confirmation) error {
+	if c.Thread == "" {
+		c.Channel = "" // it runs in a DM
+	}
+	_, err := m.Bot.Admit(ctx, c.Asker, c.Channel)
+	if _, refused := errors.AsType[*words.Error](err); refused {
+		return words.ConfirmAskerRefused.Err()
+	}
+	return err
 }
 
 // refresh makes a request's cards show its state. The click and the job both

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/slack-go/slack"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/weft/weft/bot"
 	"github.com/weft/weft/internal/agent"
@@ -82,6 +83,7 @@ type Mux struct {
 	Background []func(context.Context) error
 
 	commands []Command
+	asking   singleflight.Group // the calls that are being put up for approval
 }
 
 // New returns a Mux with the commands and clicks that belong to no feature.

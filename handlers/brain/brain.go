@@ -51,7 +51,7 @@ type Brain struct {
 func Add(m *handlers.Mux, opt Options) *Brain {
 	b := &Brain{Options: opt, mux: m, roster: experts.NewRoster(opt.ConfigDir), library: experts.NewLibrary(opt.Manual, opt.ConfigDir, opt.Tools.Redact)}
 	m.Default = b.Answer
-	m.Confirmed[toolKind] = handlers.RunTool(b.toolsOf)
+	m.Confirmed[toolKind] = m.RunTool(b.toolsOf)
 	m.Asides[evidenceAction] = b.showEvidence
 	m.HomeSections = append(m.HomeSections, b.homeSection)
 	m.Erasers = append(m.Erasers, eraseEvidence, b.eraseSkills)
@@ -111,7 +111,7 @@ func (s *session) answer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, warnings := s.share(ctx, a.Name, out.Steps)
+	_, warnings := s.mux.Share(ctx, t, a.Name, out.Files())
 	t.Reply.SetText(compose(out.Text, desk.Tasks(), t.Lang) + warnings)
 	s.offerEvidence(desk.Tasks())
 	return context.Cause(ctx)

@@ -121,7 +121,7 @@ func TestAnApprovedCommandRunsOnce(t *testing.T) {
 	t.Parallel()
 	w, runs := restarts(t, "echo it is back")
 	th := w.Ben.Say("@weft restart nginx")
-	cards := th.Replies().With("nginx", "Approve")
+	cards := th.Replies().With("ben asks to run", "(Restart a unit):", "nginx", "Approve")
 	if len(cards) != 1 || runs() != 0 {
 		t.Fatalf("%d cards and %d runs before any click", len(cards), runs())
 	}
@@ -141,6 +141,54 @@ func TestAnApprovedCommandRunsOnce(t *testing.T) {
 	th.Expect("nginx is up again.")
 	if w.Idle(); runs() != 1 {
 		t.Errorf("the command ran %d times", runs())
+	}
+	contains(t, lastRequest(w).Last().Text, "to run `restart`")
+}
+
+func TestOneCallGetsOneCardHoweverItIsAskedFor(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, convtest.Options{
+		Files: map[string]string{"commands.yaml": "commands:\n  restart: {description: Restart., changes: true, argv: [echo, $unit], params: {unit: {default: nginx}}}\n"},
+		Rules: []rule{
+			{After: "restart", Reply: say("That awaits approval.")},
+			{System: as("ops"), Reply: calls(modelsim.NewCall("restart", `{}`), modelsim.NewCall("restart", `{"unit":"nginx"}`))},
+			{Last: "Task: Really", Reply: say("Waiting.")},
+			{Last: "[Expert ops: done]", Reply: calls(task("ops", "Really restart nginx"))},
+			{Reply: calls(task("ops", "Restart nginx"))},
+		}})
+	if replies := w.Ben.Say("@weft restart nginx").Replies(); len(replies.With("[Approve]")) != 1 {
+		t.Errorf("want one card, got:\n%s", replies.Content())
+	}
+}
+
+func TestARedefinedCommandDoesNotRun(t *testing.T) {
+	t.Parallel()
+	for old, changed := range map[string]string{"echo it is back": "echo something else", "[SONCALL]": "[SSECURITY]"} {
+		w, runs := restarts(t, "echo it is back")
+		w.Model.Add(rule{Last: "approved this request", Func: echo})
+		th := w.Ben.Say("@weft restart nginx")
+		card := th.Replies().With("Approve")[0]
+		file := filepath.Join(w.ConfigDir, "commands.yaml")
+		text, err := os.ReadFile(file)
+		if err != nil || os.WriteFile(file, []byte(strings.Replace(string(text), old, changed, 1)), 0o644) != nil {
+			t.Fatal("cannot change", file)
+		}
+		w.Chen.ClickOn(card, "Approve")
+		if contains(t, th.Replies().Content(), "but it failed"); runs() != 0 {
+			t.Errorf("it ran although %q had become %q", old, changed)
+		}
+	}
+}
+
+func TestBrainAndExpertsKnowTheAskersClock(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, convtest.Options{Now: time.Date(2027, 1, 1, 4, 0, 0, 0, time.UTC), Rules: []rule{
+		{System: as("ops"), Reply: say("Fine.")},
+		{Reply: calls(final("ops", "Look at today's load"))},
+	}})
+	answer(t, w.Ben.Say("@weft how is the load today?"), "Fine.")
+	for _, r := range w.Model.Requests() {
+		contains(t, r.Last().Text, "Friday 2027-01-01 04:", "Thursday 2026-12-31 23:", "America/New_York")
 	}
 }
 
@@ -184,6 +232,7 @@ func TestQAKnowsTheManualAndTheLiveState(t *testing.T) {
 	for call, want := range map[string][]string{
 		`search_docs {"query":"Ollama context length"}`: {"Source: manual/models.md", "OLLAMA_CONTEXT_LENGTH"},
 		`search_docs {"query":"怎么切换数据库"}`:               {"Source: knowledge/值班.md > 数据库切换", "先切换到备库"},
+		`search_docs {"query":"enable log search"}`:     {"Source: manual/settings.md", "LOKI_URL"},
 		`weft_status {"topic":"settings"}`:              {"OPENAI_API is chat", "OPENAI_API_KEY is (set)", "LOKI_URL is (not set)"},
 		`weft_status {"topic":"experts"}`:               {"host_facts", "nonesuch (does not exist)", "PROMETHEUS_URL"},
 		`weft_status {"topic":"skills"}`:                {"brain-routing (built-in)"},

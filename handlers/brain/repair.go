@@ -41,7 +41,7 @@ func (b *Brain) remedy(t *bot.Turn, in repairInput) (remedy, error) {
 
 // repair returns the tool that mends weft, each time after an admin's approval.
 func (b *Brain) repair(t *bot.Turn) agent.Tool {
-	tool := agent.NewTool(repairTool, "Repairs weft, once an admin has approved. It cannot change settings, which need a restart.",
+	tool := agent.NewTool(repairTool, "Repair weft. It cannot change settings, which need a restart.",
 		func(ctx context.Context, in repairInput) (agent.Result, error) {
 			r, err := b.remedy(t, in)
 			if err != nil {

@@ -2,9 +2,7 @@ package brain
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -55,14 +53,13 @@ func (s *session) work(ctx context.Context, name string, o experts.Offer, task e
 	a := s.mux.Agent(t, name)
 	a.ModelName, a.MaxSteps, a.System = o.Model, expertSteps, o.System()+"\n"+known.Prompt
 	a.Tools = slices.Concat(known.Tools(), s.guard(o.ID, o.Ready), fileTools(s.mux.ToolsFor(s.turn)))
-	a.Admit = proposeOnce(o.Ready)
 	if task.Final {
 		a.OnText = t.Reply.SetText
 	}
 
 	limited, cancel := context.WithTimeoutCause(ctx, o.Timeout, words.ExpertTimedOut.Err(o.Timeout))
 	defer cancel()
-	out, err := a.Run(limited, []agent.Message{{Role: agent.User, Text: s.circumstances() + "\n\n" + task.Text}})
+	out, err := a.Run(limited, []agent.Message{{Role: agent.User, Text: s.mux.Circumstances(t) + s.windowNote() + "\n\n" + task.Text}})
 	if err != nil && limited.Err() != nil {
 		err = context.Cause(limited)
 	}
@@ -70,7 +67,7 @@ func (s *session) work(ctx context.Context, name string, o experts.Offer, task e
 		return experts.Report{}, err
 	}
 
-	files, warnings := s.share(ctx, name, out.Steps)
+	files, warnings := s.mux.Share(ctx, t, name, out.Files())
 	report := experts.Report{Text: out.Text + warnings, Files: files}
 	if err != nil {
 		report.Text, report.Failure = "", words.Explain(err, t.Lang)
@@ -82,40 +79,14 @@ func (s *session) work(ctx context.Context, name string, o experts.Offer, task e
 	return report, context.Cause(ctx)
 }
 
-// proposeOnce refuses the repeat of a call that needs approval: with two cards, it could run twice.
-func proposeOnce(all []agent.Tool) func(context.Context, agent.Call) error {
-	seen := map[string]bool{}
-	return func(_ context.Context, call agent.Call) error {
-		if !slices.ContainsFunc(all, func(tool agent.Tool) bool { return tool.Name == call.Name && tool.Propose != nil }) {
-			return nil
-		}
-		var args any // decoded, so that spacing and order do not count
-		if err := json.Unmarshal(call.Args, &args); err != nil {
-			return err
-		}
-		key := fmt.Sprint(call.Name, args)
-		if seen[key] {
-			return errors.New("refused: you have already made this call")
-		}
-		seen[key] = true
-		return nil
+// windowNote tells an expert, who sees nothing of the thread, if time windows do not end now.
+func (s *session) windowNote() string {
+	end := s.windowEnd(s.turn)
+	if end.IsZero() {
+		return ""
 	}
-}
-
-// circumstances tells an expert, who sees nothing of the thread, what time it is there.
-func (s *session) circumstances() string {
-	text := "[It is " + s.mux.Now().UTC().Format(clock) + "."
-	if zone := s.turn.User.Zone; zone != "" && zone != "UTC" {
-		text += " The asker's time zone is " + zone + "."
-	}
-	if end := s.windowEnd(s.turn); !end.IsZero() {
-		text += " The thread is about an alert, so time windows end at " + end.UTC().Format(clock) +
-			` by default. If the task is about the present, pass "now" as their end.`
-	}
-	if language := s.mux.Bot.Settings.Language; language != "" {
-		text += " Reply in " + language + "."
-	}
-	return text + "]"
+	return "\n[The thread is about an alert, so time windows end at " + end.UTC().Format(clock) +
+		` by default. If the task is about the present, pass "now" as their end.]`
 }
 
 // windowEnd is where a time window ends unless a call says otherwise: just after
@@ -127,25 +98,6 @@ func (b *Brain) windowEnd(t *bot.Turn) time.Time {
 		}
 	}
 	return time.Time{}
-}
-
-// share posts the files that tools made. One that cannot be posted costs a
-// warning, to be added to the answer, and not the answer itself.
-func (s *session) share(ctx context.Context, name string, steps []agent.Step) (posted []string, warnings string) {
-	for i, step := range steps {
-		for j, f := range step.Result.Files {
-			if err := s.turn.Upload(ctx, fmt.Sprintf("%s/%d/%d", name, i, j), f.Name, f.Data); err != nil {
-				if _, explained := errors.AsType[*words.Error](err); !explained {
-					s.mux.Log.Warn("file not shared", "turn", s.turn.ID, "error", err)
-					err = words.ExpertFileLost.Err(f.Name)
-				}
-				warnings += "\n\n:warning: " + words.Explain(err, s.turn.Lang)
-				continue
-			}
-			posted = append(posted, f.Name)
-		}
-	}
-	return posted, warnings
 }
 
 // progress gives each task a line with its state.

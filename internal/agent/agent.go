@@ -48,6 +48,14 @@ type Outcome struct {
 	Steps     []Step
 }
 
+// Files returns those that the run's tools made, in order.
+func (o Outcome) Files() (files []File) {
+	for _, step := range o.Steps {
+		files = append(files, step.Result.Files...)
+	}
+	return files
+}
+
 // A Step is one tool call and what came of it.
 type Step struct {
 	Call   Call   `json:"call"`

@@ -26,7 +26,6 @@ const maxValueBytes = 256
 func (c command) tool(name string) agent.Tool {
 	tool := agent.Tool{Name: name, Description: c.Description, Schema: c.schema, Run: c.run}
 	if c.Changes {
-		tool.Description += " It changes something, so a person must approve each call."
 		tool.Propose = func(_ context.Context, args json.RawMessage) (*agent.Proposal, error) {
 			argv, err := c.argv(args)
 			if err != nil {

@@ -147,3 +147,13 @@ func TestToolNamesFitModelAPIs(t *testing.T) {
 		seen[name] = true
 	}
 }
+
+func TestAnApproverSeesEveryCharacterOfAnMCPCall(t *testing.T) {
+	t.Parallel()
+	tool := (&server{name: "db"}).tool(&mcp.Tool{Name: "run"})
+	proposal, err := tool.Propose(t.Context(), []byte("{\"sql\": \"a < 删\u202e\U000e0041\", \"id\": 12345678901234567890}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	has(t, proposal.Summary, `{"id":12345678901234567890,"sql":"a < 删\u202e\U000e0041"}`)
+}

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -11,6 +10,7 @@ import (
 	"path"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -27,23 +27,44 @@ const (
 func (s *server) tool(t *mcp.Tool) agent.Tool {
 	schema, _ := json.Marshal(t.InputSchema) // it was decoded from JSON
 	describe := func(args json.RawMessage) string {
-		var compact bytes.Buffer
-		_ = json.Compact(&compact, args) // arguments that are not JSON never reach a tool
-		return fmt.Sprintf("%s on the MCP server %s, with %s", t.Name, s.name, &compact)
+		return visible(fmt.Sprintf("%s on the MCP server %s, with %s", t.Name, s.name, canonical(args)))
 	}
 	tool := agent.Tool{Name: toolName(s.name, t.Name), Description: t.Description, Schema: schema}
 	tool.Run = func(ctx context.Context, args json.RawMessage) (agent.Result, error) {
-		result, err := s.call(ctx, t.Name, args)
+		result, err := s.call(ctx, t.Name, canonical(args))
 		result.Evidence = describe(args)
 		return result, err
 	}
 	if !s.config.allows(t.Name) {
-		tool.Description += " A person must approve each call."
 		tool.Propose = func(_ context.Context, args json.RawMessage) (*agent.Proposal, error) {
 			return &agent.Proposal{Summary: describe(args), Approvers: s.config.Approvers}, nil
 		}
 	}
 	return tool
+}
+
+// canonical writes arguments compactly and in order of name, so that a call reads the same each time it is made.
+func canonical(args json.RawMessage) json.RawMessage {
+	var named map[string]json.RawMessage
+	_ = json.Unmarshal(args, &named) // arguments that are not an object never reach a tool
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(named) // it was decoded from JSON
+	return json.RawMessage(strings.TrimSpace(b.String()))
+}
+
+// visible spells out the characters that could hide or reorder text before an approver's eyes.
+func visible(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsPrint(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
+		}
+	}
+	return b.String()
 }
 
 // toolName joins the names in a form that model APIs accept. Where that loses
