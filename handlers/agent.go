@@ -140,10 +140,14 @@ func (m *Mux) RunTool(tools func(ctx context.Context, t *bot.Turn, scope string)
 		}
 		result, err := offered[i].Run(ctx, call.Args)
 		_, warnings := m.Share(ctx, t, "approved", result.Files)
-		if err != nil {
-			return "", fmt.Errorf("%w\n%s%s", err, agent.Clip(result.Text, maxResultTokens), warnings)
+		text := agent.Clip(result.Text, maxResultTokens)
+		switch {
+		case err != nil && result.Unsure:
+			return words.ConfirmUnsure.In(c.Lang) + "\n" + bot.Code(err.Error()+"\n"+text) + warnings, errUnsure
+		case err != nil:
+			return "", fmt.Errorf("%w\n%s%s", err, text, warnings)
 		}
-		return agent.Clip(cmp.Or(result.Text, "(no output)"), maxResultTokens) + warnings, nil
+		return cmp.Or(text, "(no output)") + warnings, nil
 	}}
 }
 

@@ -39,7 +39,7 @@ const (
 	Running  State = "running"
 	Done     State = "done"
 	Failed   State = "failed"
-	Unknown  State = "unknown" // weft died while it ran
+	Unknown  State = "unknown" // it was cut short, or weft died while it ran
 )
 
 // A Request asks for a person's yes.

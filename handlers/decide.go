@@ -20,6 +20,9 @@ const (
 // lastRefresh bounds the edits of a turn that has been stopped.
 const lastRefresh = 5 * time.Second
 
+// errUnsure is an Action's error if it may or may not have taken effect. Its result is then the reply.
+var errUnsure = errors.New("the outcome is unknown")
+
 // resumeNote tells an agent what came of a call that it proposed.
 const resumeNote = `[%s approved this request of yours, and weft has now run it. Do not propose it again.
 %s
@@ -141,6 +144,8 @@ func (m *Mux) carryOut(ctx context.Context, t *bot.Turn) error {
 		switch {
 		case err != nil && ctx.Err() != nil:
 			state, result = Unknown, words.ConfirmInterrupted.In(c.Lang)
+		case errors.Is(err, errUnsure):
+			state = Unknown
 		case err != nil:
 			state, result = Failed, ":warning: "+words.Explain(err, c.Lang)
 		}

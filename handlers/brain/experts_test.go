@@ -117,6 +117,15 @@ func restarts(t *testing.T, script string) (w *convtest.World, runs func() int) 
 	}
 }
 
+func editCommands(t *testing.T, w *convtest.World, old, changed string) {
+	t.Helper()
+	file := filepath.Join(w.ConfigDir, "commands.yaml")
+	text, err := os.ReadFile(file)
+	if err != nil || os.WriteFile(file, []byte(strings.Replace(string(text), old, changed, 1)), 0o644) != nil {
+		t.Fatal("cannot change", file)
+	}
+}
+
 func TestAnApprovedCommandRunsOnce(t *testing.T) {
 	t.Parallel()
 	w, runs := restarts(t, "echo it is back")
@@ -168,11 +177,7 @@ func TestARedefinedCommandDoesNotRun(t *testing.T) {
 		w.Model.Add(rule{Last: "approved this request", Func: echo})
 		th := w.Ben.Say("@weft restart nginx")
 		card := th.Replies().With("Approve")[0]
-		file := filepath.Join(w.ConfigDir, "commands.yaml")
-		text, err := os.ReadFile(file)
-		if err != nil || os.WriteFile(file, []byte(strings.Replace(string(text), old, changed, 1)), 0o644) != nil {
-			t.Fatal("cannot change", file)
-		}
+		editCommands(t, w, old, changed)
 		w.Chen.ClickOn(card, "Approve")
 		if contains(t, th.Replies().Content(), "but it failed"); runs() != 0 {
 			t.Errorf("it ran although %q had become %q", old, changed)
@@ -204,6 +209,18 @@ func TestAnInterruptedCommandIsNotRepeated(t *testing.T) {
 	if count(t, w, rule{}, asked); runs() != 1 {
 		t.Errorf("the command ran %d times", runs())
 	}
+}
+
+func TestACommandThatTimesOutHasAnUnknownOutcome(t *testing.T) {
+	t.Parallel()
+	w, _ := restarts(t, "sleep 30")
+	editCommands(t, w, "    approvers:", "    timeout: 100ms\n    approvers:")
+	th := w.Ben.Say("@weft restart nginx")
+	card := th.Replies().With("Approve")[0]
+	asked := len(w.Model.Requests())
+	w.Chen.ClickOn(card, "Approve")
+	contains(t, th.Replies().Content(), "; outcome unknown", "stopped after 100ms")
+	count(t, w, rule{}, asked)
 }
 
 // qa is a script in which "tool {args}" makes the qa expert call that tool.

@@ -32,6 +32,8 @@ type Result struct {
 	// Ends means that the tool has taken the request over, so the model is not
 	// called again, unless to hear that a call beside it failed.
 	Ends bool `json:"ends,omitempty"`
+	// Unsure, beside an error, means that the call was cut short and may have taken effect.
+	Unsure bool `json:"unsure,omitempty"`
 }
 
 // A Proposal describes a call that needs a person's yes.

@@ -145,7 +145,7 @@ func (c command) run(ctx context.Context, args json.RawMessage) (agent.Result, e
 		err = context.Cause(ctx)
 	}
 	where := fmt.Sprintf("On %s: %s", machine(), commandLine(argv))
-	return agent.Result{Text: where + "\n" + cmp.Or(output.String(), "(no output)"), Evidence: where}, err
+	return agent.Result{Text: where + "\n" + cmp.Or(output.String(), "(no output)"), Evidence: where, Unsure: err != nil && ctx.Err() != nil}, err
 }
 
 // A capture keeps the start and the end of a program's output, in bounded memory.

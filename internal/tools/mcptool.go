@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/weft/weft/internal/agent"
@@ -92,7 +93,8 @@ func (s *server) call(ctx context.Context, name string, args json.RawMessage) (a
 			l.drop() // it hangs or is gone, so the next call starts afresh
 			err = errors.New("no answer came, so whether the call took effect is unknown")
 		}
-		return agent.Result{}, fmt.Errorf("the MCP server %s: %w", s.name, err)
+		_, refused := errors.AsType[*jsonrpc.Error](err)
+		return agent.Result{Unsure: !refused}, fmt.Errorf("the MCP server %s: %w", s.name, err)
 	}
 	result := resultOf(name, reply)
 	if reply.IsError {

@@ -22,6 +22,7 @@ var (
 	ConfirmExpired      = Phrase{"This request has expired. Ask again if it is still wanted.", "此请求已过期。如仍需要，请重新提出。"}
 	ConfirmNotYours     = Phrase{"You are not one of the people who may decide this.", "你不在可以对此做决定的人员之列。"}
 	ConfirmAskerRefused = Phrase{"This cannot be approved: whoever asked may no longer use weft there.", "无法批准：请求人已不能在该处使用 weft。"}
+	ConfirmUnsure       = Phrase{":grey_question: The call was cut short. Check whether it took effect before you ask for it again.", ":grey_question: 调用被中断。再次请求之前，请先确认它是否已生效。"}
 	ConfirmTooLong      = Phrase{"The request is too long to show for approval: %d characters, and the limit is %d.", "请求过长，无法展示以供批准：共 %d 个字符，上限为 %d。"}
 	ConfirmChanged      = Phrase{"Not run: the tool has been changed or removed since this was shown. Ask again.", "未执行：该工具在展示之后已被修改或移除。请重新提出。"}
 	ConfirmInterrupted  = Phrase{
