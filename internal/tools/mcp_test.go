@@ -80,8 +80,8 @@ func TestMCPOverStdio(t *testing.T) {
 	has(t, proposal, `crash on the MCP server sample, with {"id":7} [U1]`)
 
 	first, _ := run("get_pid")
-	if _, err := run("crash"); err == nil {
-		t.Error("a crash went unreported")
+	if result, err := find(t, b, data, "sample_crash").Run(t.Context(), json.RawMessage(`{}`)); err == nil || !result.Unsure {
+		t.Errorf("a crash must leave the outcome unknown, and gave %v", err)
 	}
 	second, err := run("get_pid")
 	b.Reconnect(t.Context())
