@@ -57,8 +57,8 @@ func (l *lab) start(replicas ...*replica) {
 }
 
 func (l *lab) launch(r *replica) error {
-	if l.ctx.Err() != nil {
-		return nil
+	if err := l.ctx.Err(); err != nil {
+		return err
 	}
 	args := make([]string, len(l.command))
 	for i, arg := range l.command {
