@@ -72,7 +72,7 @@ type Bot struct {
 	pacer    *pacer
 	people   cache[User]
 	channels cache[Channel]
-	admins   cache[[]string]
+	groups   cache[[]string]
 	claims   claims
 	sockets  sockets
 	drafts   atomic.Int32 // replies that still need their final edit

@@ -9,16 +9,10 @@ import (
 	"github.com/weft/weft/internal/words"
 )
 
-// explained reports whether err is from the words catalog, and so fit to show.
-func explained(err error) bool {
-	_, ok := errors.AsType[*words.Error](err)
-	return ok
-}
-
 // fail makes the reply a readable error, which can be retried where a thread remembers it.
 func (t *Turn) fail(err error) {
 	t.Bot.Log.Error("turn failed", "turn", t.ID, "thread", t.claim.Thread, "error", logSafe(err))
-	if !explained(err) {
+	if !words.Explained(err) {
 		err = words.Unexpected.Err(t.ID)
 	}
 	content := Content{Text: ":warning: " + words.Explain(err, t.Lang)}

@@ -46,7 +46,7 @@ func (b *Bot) submit(ctx context.Context, p *payload) *slack.ViewSubmissionRespo
 	if err == nil {
 		return answer
 	}
-	if !explained(err) {
+	if !words.Explained(err) {
 		b.Log.Error("form not saved", "form", f.Name, "error", err)
 		err = words.NotSaved.Err()
 	}

@@ -53,13 +53,13 @@ func (t *Turn) admit(ctx context.Context) (err error) {
 	var served, refused []Event
 	for _, e := range t.events {
 		u, why := t.Bot.admit(ctx, e)
-		if !explained(why) || len(served) == 0 {
+		if !words.Explained(why) || len(served) == 0 {
 			t.Event, t.User, err = e, u, why
 		}
 		switch {
 		case why == nil:
 			served = append(served, e)
-		case explained(why):
+		case words.Explained(why):
 			refused = append(refused, e)
 		default:
 			return why

@@ -69,7 +69,7 @@ func (b *Bot) Admins(ctx context.Context) ([]string, error) {
 	if len(b.Settings.Admins) > 0 {
 		return b.Settings.Admins, nil
 	}
-	return b.admins.get(ctx, "", func(ctx context.Context) (ids []string, _ error) {
+	return b.groups.get(ctx, "the admins", func(ctx context.Context) (ids []string, _ error) {
 		all, err := b.Slack.GetUsersContext(ctx)
 		for i := range all {
 			if u := b.user(&all[i]); u.Admin && !u.Gone && !u.Bot {
@@ -113,6 +113,12 @@ func (b *Bot) Expand(ctx context.Context, names []string) ([]string, error) {
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids), nil
+}
+
+// Members is Expand at most two minutes out of date, for what is asked on every
+// turn: Slack allows 20 such calls a minute. The result must not be changed.
+func (b *Bot) Members(ctx context.Context, names []string) ([]string, error) {
+	return b.groups.get(ctx, strings.Join(names, ","), func(ctx context.Context) ([]string, error) { return b.Expand(ctx, names) })
 }
 
 // Channel looks a conversation up, at most two minutes out of date.

@@ -43,7 +43,7 @@ func (t *Turn) answer(ctx context.Context) error {
 	began := time.Now()
 	t.Reply = newReply(t)
 	err := t.admit(ctx)
-	if explained(err) {
+	if words.Explained(err) {
 		return t.refuse(ctx, err)
 	}
 	if err == nil {
@@ -60,7 +60,7 @@ func (t *Turn) answer(ctx context.Context) error {
 	} else if _, gone := t.gone.Load(t.Reply.place()); gone {
 		outcome = "stopped"
 	} else if err != nil {
-		if !explained(err) && t.claim.Attempt < maxRetries {
+		if !words.Explained(err) && t.claim.Attempt < maxRetries {
 			return err
 		}
 		outcome = "failed"

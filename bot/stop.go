@@ -49,7 +49,7 @@ func (b *Bot) lookForStop(t *Turn, from int) {
 		if err == nil {
 			t.stop(&stopped{e.ID, u})
 		}
-		if !explained(err) {
+		if !words.Explained(err) {
 			return
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -160,7 +159,7 @@ func (m *Mux) Share(ctx context.Context, t *bot.Turn, key string, files []agent.
 			posted = append(posted, f.Name)
 			continue
 		}
-		if _, explained := errors.AsType[*words.Error](err); !explained {
+		if !words.Explained(err) {
 			m.Log.Warn("file not shared", "turn", t.ID, "error", err)
 			err = words.ExpertFileLost.Err(f.Name)
 		}

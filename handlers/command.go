@@ -152,7 +152,7 @@ func (m *Mux) run(ctx context.Context, c *Command, call *Call) error {
 		call.Turn.Reply.Privately()
 	}
 	err := c.Run(ctx, call)
-	if _, explained := errors.AsType[*words.Error](err); explained && ctx.Err() == nil {
+	if words.Explained(err) && ctx.Err() == nil {
 		call.Say(":warning: " + words.Explain(err, call.Lang))
 		return nil
 	}

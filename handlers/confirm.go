@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -210,7 +209,7 @@ func (m *Mux) Waiting(ctx context.Context, u bot.User) ([]Confirmation, error) {
 			continue
 		}
 		entitled, err := m.Entitled(ctx, u, c)
-		if _, misnamed := errors.AsType[*words.Error](err); err != nil && !misnamed {
+		if err != nil && !words.Explained(err) {
 			return nil, fmt.Errorf("approvers of %s: %w", c.ID, err)
 		}
 		if entitled || c.Asker == u.ID {

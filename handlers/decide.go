@@ -60,7 +60,7 @@ func (m *Mux) decide(ctx context.Context, t *bot.Turn, verdict State) error {
 		c.State, c.By, c.Click = verdict, t.User.ID, t.ID
 		return err
 	})
-	if _, explained := errors.AsType[*words.Error](err); explained {
+	if words.Explained(err) {
 		t.Reply.SetText(words.Explain(err, t.Lang))
 		return nil
 	}
@@ -99,7 +99,7 @@ func (m *Mux) admitAsker(ctx context.Context, c Confirmation) error {
 		c.Channel = "" // it runs in a DM
 	}
 	_, err := m.Bot.Admit(ctx, c.Asker, c.Channel)
-	if _, refused := errors.AsType[*words.Error](err); refused {
+	if words.Explained(err) {
 		return words.ConfirmAskerRefused.Err()
 	}
 	return err

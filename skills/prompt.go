@@ -3,7 +3,6 @@ package skills
 import (
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -46,7 +45,7 @@ func (s *Session) prompt(ctx context.Context) (string, error) {
 			continue // disabled or removed since
 		}
 		text, err := s.instructions(ctx, name)
-		if _, broken := errors.AsType[*words.Error](err); broken {
+		if words.Explained(err) {
 			continue
 		}
 		if err != nil {

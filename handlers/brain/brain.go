@@ -44,7 +44,6 @@ type Brain struct {
 	mux     *handlers.Mux
 	roster  *experts.Roster
 	library *experts.Library
-	groups  memberships
 }
 
 // Add makes a brain the mux's default handler.

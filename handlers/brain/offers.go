@@ -3,22 +3,15 @@ package brain
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/weft/weft/bot"
-	"github.com/weft/weft/handlers"
 	"github.com/weft/weft/internal/agent"
 	"github.com/weft/weft/internal/experts"
 	"github.com/weft/weft/internal/tools"
 	"github.com/weft/weft/internal/words"
 )
-
-// membershipTTL keeps every question from costing calls that Slack allows 20 of a minute.
-const membershipTTL = time.Minute
 
 // offers returns every expert as it stands for the turn's principal and channel.
 func (b *Brain) offers(ctx context.Context, t *bot.Turn) []experts.Offer {
@@ -83,8 +76,8 @@ func (b *Brain) permit(ctx context.Context, t *bot.Turn, e experts.Expert) error
 		}
 	}
 	if len(e.People) > 0 && !slices.Contains(e.People, t.User.ID) {
-		ids, err := b.groups.expand(ctx, b.mux, e.People)
-		if _, misnamed := errors.AsType[*words.Error](err); misnamed {
+		ids, err := b.mux.Bot.Members(ctx, e.People)
+		if words.Explained(err) {
 			return err
 		}
 		if err != nil || !slices.Contains(ids, t.User.ID) {
@@ -106,33 +99,6 @@ func (b *Brain) toolsOf(ctx context.Context, t *bot.Turn, scope string) ([]agent
 		}
 	}
 	return nil, nil
-}
-
-// memberships remembers briefly who is in a list of people and user groups.
-type memberships struct {
-	mu    sync.Mutex
-	since time.Time
-	lists map[string]func() ([]string, error)
-}
-
-func (m *memberships) expand(ctx context.Context, mux *handlers.Mux, names []string) ([]string, error) {
-	const patience = 5 * time.Second
-	key := strings.Join(names, ",")
-	m.mu.Lock()
-	if now := mux.Now(); now.Sub(m.since) > membershipTTL {
-		m.since, m.lists = now, map[string]func() ([]string, error){}
-	}
-	if m.lists[key] == nil {
-		m.lists[key] = sync.OnceValues(func() ([]string, error) {
-			// Other turns wait for this answer, so it outlives the one that asks.
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
-			defer cancel()
-			return mux.Bot.Expand(ctx, names)
-		})
-	}
-	list := m.lists[key]
-	m.mu.Unlock()
-	return list()
 }
 
 func toolNames(all []agent.Tool) string {

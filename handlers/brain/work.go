@@ -2,7 +2,6 @@ package brain
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -63,7 +62,7 @@ func (s *session) work(ctx context.Context, name string, o experts.Offer, task e
 	if err != nil && limited.Err() != nil {
 		err = context.Cause(limited)
 	}
-	if _, explained := errors.AsType[*words.Error](err); err != nil && !explained {
+	if err != nil && !words.Explained(err) {
 		return experts.Report{}, err
 	}
 

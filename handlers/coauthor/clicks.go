@@ -63,7 +63,7 @@ func (c *coauthor) addClicks() {
 func (c *coauthor) click(act action) handlers.Func {
 	return func(ctx context.Context, t *bot.Turn) error {
 		err := c.clicked(ctx, t, act)
-		if explained(err) {
+		if words.Explained(err) {
 			t.Reply.Privately()
 			t.Reply.SetText(words.Explain(err, t.Lang))
 			return nil

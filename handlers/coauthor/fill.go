@@ -64,7 +64,7 @@ func (s *session) fill(ctx context.Context) error {
 		})
 	}
 	_ = g.Wait() // one section's failure is no reason to drop the others
-	if i := slices.IndexFunc(failures, func(err error) bool { return err != nil && !explained(err) }); i >= 0 {
+	if i := slices.IndexFunc(failures, func(err error) bool { return err != nil && !words.Explained(err) }); i >= 0 {
 		return failures[i]
 	}
 	if !slices.Contains(failures, nil) {

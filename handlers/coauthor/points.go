@@ -77,7 +77,7 @@ func (s *session) choose(ctx context.Context, m bot.Message) (choice, error) {
 			return choice{}, nil
 		}
 		err := s.update(ctx, func(d *document.Document) error { return d.Choose(picks) })
-		if explained(err) {
+		if words.Explained(err) {
 			return choice{Refusal: words.Explain(err, s.turn.Lang)}, nil
 		}
 		return choice{Made: true}, err

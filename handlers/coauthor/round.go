@@ -3,7 +3,6 @@ package coauthor
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -227,10 +226,4 @@ func (s *session) endRound(ctx context.Context, blocks []slack.Block) error {
 
 func (s *session) missing() string {
 	return document.Literal(strings.Join(s.doc.Missing(s.turn.Lang), words.DocAnd.In(s.turn.Lang)))
-}
-
-// explained reports whether err is one that people can act on.
-func explained(err error) bool {
-	_, ok := errors.AsType[*words.Error](err)
-	return ok
 }

@@ -16,7 +16,7 @@ import (
 // admit returns an error unless a person may work on the document.
 func (s *session) admit(ctx context.Context, u bot.User) error {
 	_, err := s.mux.Bot.Admit(ctx, u.ID, s.doc.Channel)
-	if err != nil && !explained(err) {
+	if err != nil && !words.Explained(err) {
 		return err
 	}
 	may := err == nil && !u.Bot
@@ -83,7 +83,7 @@ func (s *session) tell(ctx context.Context, key string, to document.Person, cont
 	if err == nil {
 		err = s.admit(ctx, u)
 	}
-	if explained(err) { // they have left
+	if words.Explained(err) { // they have left
 		return nil
 	}
 	if err != nil {

@@ -3,7 +3,6 @@ package links
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -27,7 +26,7 @@ func mayQuote(ctx context.Context, t *bot.Turn, source string) (bool, error) {
 		return false, err
 	}
 	if _, err := b.Admit(ctx, t.User.ID, source); err != nil {
-		if _, refused := errors.AsType[*words.Error](err); refused {
+		if words.Explained(err) {
 			err = nil
 		}
 		return false, err

@@ -50,7 +50,7 @@ func (sc *scheduler) addVerb(name string, help words.Phrase, do verb) {
 			}
 			return do(ctx, t, s)
 		})
-		if _, explained := errors.AsType[*words.Error](err); explained {
+		if words.Explained(err) {
 			t.Reply.SetText(":warning: " + words.Explain(err, t.Lang))
 			return nil
 		}

@@ -78,10 +78,10 @@ func (sc *scheduler) obstacle(ctx context.Context, s Schedule) error {
 		return words.ScheduleChannelGone.Err()
 	}
 	u, err := sc.Bot.Admit(ctx, s.Creator, s.Channel)
-	switch _, refused := errors.AsType[*words.Error](err); {
+	switch {
 	case u.Gone:
 		return words.ScheduleCreatorGone.Err()
-	case refused:
+	case words.Explained(err):
 		return words.ScheduleCreatorBarred.Err(err)
 	}
 	if !c.Private || (bot.Event{Channel: s.Channel}).Direct() {
@@ -129,7 +129,7 @@ func (sc *scheduler) run(ctx context.Context, t *bot.Turn) error {
 	failure := sc.Default(ctx, t)
 	t.Said = []bot.Message{request} // the note does not hold for follow-ups
 
-	if _, explained := errors.AsType[*words.Error](failure); failure != nil && !explained {
+	if failure != nil && !words.Explained(failure) {
 		if !t.Resumed || ctx.Err() != nil {
 			return failure // another attempt may mend it
 		}

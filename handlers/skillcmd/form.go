@@ -74,7 +74,7 @@ func (f *feature) openClicked(ctx context.Context, t *bot.Turn) error {
 	if err == nil {
 		view, err = f.form(ctx, t.Lang, o)
 	}
-	if explained(err) {
+	if words.Explained(err) {
 		t.Reply.SetText(words.Explain(err, t.Lang))
 		return nil
 	}

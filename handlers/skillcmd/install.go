@@ -54,7 +54,9 @@ func (f *feature) fetch(ctx context.Context, c *call, dryRun bool) error {
 // isLocal reports whether an argument at a terminal is a path rather than a link.
 func isLocal(arg string) bool {
 	_, err := os.Stat(arg)
-	return err == nil || filepath.IsAbs(arg) || strings.HasPrefix(arg, ".") || !strings.Contains(arg, "/")
+	// dir/skills.zip is a mistyped path far more often than a repository.
+	file := (source.IsArchive(arg) || source.IsMarkdown(arg)) && !strings.ContainsAny(strings.Split(arg, "/")[0], ".:")
+	return err == nil || file && strings.Count(arg, "/") == 1 || filepath.IsAbs(arg) || strings.HasPrefix(arg, ".") || !strings.Contains(arg, "/")
 }
 
 func (f *feature) update(ctx context.Context, c *call) error {

@@ -1,7 +1,6 @@
 package skillcmd
 
 import (
-	"errors"
 	"regexp"
 	"strings"
 	"sync"
@@ -75,10 +74,4 @@ func (s style) codes(names []string, room int, cut *bool) string {
 		items[i] = s.code(name)
 	}
 	return s.fit(items, ", ", room, cut)
-}
-
-// explained reports whether an error is meant for people.
-func explained(err error) bool {
-	_, ok := errors.AsType[*words.Error](err)
-	return ok
 }

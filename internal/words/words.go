@@ -105,3 +105,10 @@ func Explain(err error, lang Lang) string {
 	}
 	return err.Error()
 }
+
+// Explained reports whether err comes from the catalog, and so is for people to
+// read rather than for weft to try again.
+func Explained(err error) bool {
+	_, ok := errors.AsType[*Error](err)
+	return ok
+}

@@ -105,6 +105,12 @@ func (l Link) Latest() Link {
 
 func escape(p string) string { return (&url.URL{Path: p}).EscapedPath() }
 
+// IsArchive reports whether a file's name is that of an archive.
+func IsArchive(name string) bool {
+	_, ok := cutArchive(name)
+	return ok
+}
+
 // cutArchive returns a file's name without its extension if that is an archive's.
 func cutArchive(name string) (string, bool) {
 	for _, ext := range []string{".tar.gz", ".tgz", ".tar", ".zip", ".skill"} {

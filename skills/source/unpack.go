@@ -27,10 +27,9 @@ func unpack(r io.Reader, l Link, maxBytes int64) (*Tree, error) {
 	sum := sha256.New()
 	r = &capped{io.TeeReader(r, sum), maxBytes, words.ArchiveTooLarge.Err(maxBytes >> 20)}
 	t, err := build(maxBytes, func(t *Tree) error { return t.read(bufio.NewReaderSize(r, 64<<10), l) })
-	_, explained := errors.AsType[*words.Error](err)
 	_, ofDisk := errors.AsType[*fs.PathError](err)
 	switch {
-	case explained || ofDisk:
+	case words.Explained(err) || ofDisk:
 		return nil, err
 	case err != nil:
 		return nil, words.ArchiveDamaged.Err(err)
