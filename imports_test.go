@@ -10,12 +10,12 @@ import (
 
 // rules keep imports running one way. Each says which packages must not import what.
 var rules = []struct{ packages, except, imports string }{
-	{`^store`, `storetest`, `weft/|slack-go`},
+	{`^store$`, ``, `weft/|slack-go`},
 	{`^bot$`, ``, `weft/(handlers|skills|internal/(agent|document|experts|tools))|go-openai`},
 	{`^(skills|internal/(agent|document|experts|extract|search|tools|webpage))`, ``, `weft/(bot|handlers)|slack-go`},
 	{`^handlers$`, ``, `weft/handlers/`},
 	{`^(bot|handlers|skills)`, ``, `weft/internal/(app|cli|config|sandbox|slacksim|modelsim)`},
-	{`.`, `^store$|^internal/(bench|redisproc)`, `go-redis|modernc\.org|database/sql`},
+	{`.`, `^store|^internal/bench`, `go-redis|modernc\.org|database/sql`},
 	{`.`, `^internal/agent$`, `go-openai`},
 }
 

@@ -56,6 +56,7 @@ type Options struct {
 	Lease    time.Duration // of the store's claims
 	Log      *slog.Logger
 	Metrics  *metrics.Metrics
+	Now      func() time.Time // by which what is known of people and channels goes out of date
 }
 
 // A Bot is one replica.

@@ -25,11 +25,11 @@ type cached[T any] struct {
 	at    time.Time
 }
 
-func (c *cache[T]) get(ctx context.Context, key string, load func(context.Context) (T, error)) (none T, _ error) {
+func (c *cache[T]) get(ctx context.Context, now time.Time, key string, load func(context.Context) (T, error)) (none T, _ error) {
 	c.mu.Lock()
 	e, ok := c.entries[key]
 	c.mu.Unlock()
-	if ok && time.Since(e.at) < cacheFor {
+	if ok && now.Sub(e.at).Abs() < cacheFor {
 		return e.value, nil
 	}
 	// The load outlives a caller who gives up, since others may be waiting for it.
@@ -38,7 +38,7 @@ func (c *cache[T]) get(ctx context.Context, key string, load func(context.Contex
 		defer cancel()
 		v, err := load(ctx)
 		if err == nil {
-			c.put(key, v)
+			c.put(now, key, v)
 		}
 		return v, err
 	})
@@ -50,10 +50,9 @@ func (c *cache[T]) get(ctx context.Context, key string, load func(context.Contex
 	}
 }
 
-func (c *cache[T]) put(key string, v T) {
+func (c *cache[T]) put(now time.Time, key string, v T) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now := time.Now()
 	if c.entries == nil {
 		c.entries = map[string]cached[T]{}
 	}

@@ -58,3 +58,11 @@ func logSafe(err error) string {
 	}
 	return err.Error()
 }
+
+// mayRetry counts an unexplained failure, and reports whether the turn gets another
+// attempt. One that cannot be counted is the store's outage, and no fault of the turn's.
+func (t *Turn) mayRetry(ctx context.Context) bool {
+	var failures int
+	t.journal.get("failures", &failures)
+	return t.journal.put(ctx, "failures", failures+1) != nil || failures+1 < maxRetries
+}

@@ -34,7 +34,7 @@ type Channel struct {
 
 // User looks a person up, at most two minutes out of date.
 func (b *Bot) User(ctx context.Context, id string) (User, error) {
-	return b.people.get(ctx, id, func(ctx context.Context) (User, error) {
+	return b.people.get(ctx, b.Now(), id, func(ctx context.Context) (User, error) {
 		u, err := b.Slack.GetUserInfoContext(ctx, id)
 		switch {
 		case code(err) == "user_not_found" || code(err) == "user_not_visible":
@@ -69,7 +69,7 @@ func (b *Bot) Admins(ctx context.Context) ([]string, error) {
 	if len(b.Settings.Admins) > 0 {
 		return b.Settings.Admins, nil
 	}
-	return b.groups.get(ctx, "the admins", func(ctx context.Context) (ids []string, _ error) {
+	return b.groups.get(ctx, b.Now(), "the admins", func(ctx context.Context) (ids []string, _ error) {
 		all, err := b.Slack.GetUsersContext(ctx)
 		for i := range all {
 			if u := b.user(&all[i]); u.Admin && !u.Gone && !u.Bot {
@@ -118,12 +118,12 @@ func (b *Bot) Expand(ctx context.Context, names []string) ([]string, error) {
 // Members is Expand at most two minutes out of date, for what is asked on every
 // turn: Slack allows 20 such calls a minute. The result must not be changed.
 func (b *Bot) Members(ctx context.Context, names []string) ([]string, error) {
-	return b.groups.get(ctx, strings.Join(names, ","), func(ctx context.Context) ([]string, error) { return b.Expand(ctx, names) })
+	return b.groups.get(ctx, b.Now(), strings.Join(names, ","), func(ctx context.Context) ([]string, error) { return b.Expand(ctx, names) })
 }
 
 // Channel looks a conversation up, at most two minutes out of date.
 func (b *Bot) Channel(ctx context.Context, id string) (Channel, error) {
-	return b.channels.get(ctx, id, func(ctx context.Context) (Channel, error) {
+	return b.channels.get(ctx, b.Now(), id, func(ctx context.Context) (Channel, error) {
 		c, err := b.Slack.GetConversationInfoContext(ctx, &slack.GetConversationInfoInput{ChannelID: id})
 		switch {
 		case code(err) == "channel_not_found":

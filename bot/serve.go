@@ -60,7 +60,7 @@ func (t *Turn) answer(ctx context.Context) error {
 	} else if _, gone := t.gone.Load(t.Reply.place()); gone {
 		outcome = "stopped"
 	} else if err != nil {
-		if !words.Explained(err) && t.claim.Attempt < maxRetries {
+		if !words.Explained(err) && t.mayRetry(ctx) {
 			return err
 		}
 		outcome = "failed"

@@ -13,8 +13,8 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/weft/weft/internal/need"
-	"github.com/weft/weft/internal/redisproc"
 	"github.com/weft/weft/store"
+	"github.com/weft/weft/store/redistest"
 	"github.com/weft/weft/store/storetest"
 )
 
@@ -22,7 +22,7 @@ func openURL(t *testing.T, url string, lease time.Duration) subject {
 	return open(t, map[string]string{"REDIS_URL": url}, lease)
 }
 
-func rawClient(t *testing.T, server *redisproc.Server) *redis.Client {
+func rawClient(t *testing.T, server *redistest.Server) *redis.Client {
 	client := redis.NewClient(&redis.Options{Addr: server.Addr()})
 	t.Cleanup(func() { client.Close() })
 	return client
@@ -142,13 +142,13 @@ func TestRedisTopologies(t *testing.T) {
 	need.Program(t, "redis-server")
 	t.Run("cluster", func(t *testing.T) {
 		t.Parallel()
-		g := must(redisproc.Cluster(t.Context(), t.TempDir()))
+		g := must(redistest.Cluster(t.Context(), t.TempDir()))
 		t.Cleanup(g.Kill)
 		use(t, g.URL)
 	})
 	t.Run("sentinel", func(t *testing.T) {
 		t.Parallel()
-		g := must(redisproc.Sentinel(t.Context(), t.TempDir()))
+		g := must(redistest.Sentinel(t.Context(), t.TempDir()))
 		t.Cleanup(g.Kill)
 		use(t, g.URL)
 	})

@@ -47,7 +47,7 @@ func TestWhoMayUseAnExpert(t *testing.T) {
 	contains(t, lastRequest(w).System, "limits it to other people")
 
 	w.Slack.AddGroup(slacksim.Group{ID: "SHR", Handle: "hr", Users: []string{w.Ana.ID}})
-	w.Advance(2 * time.Minute)
+	w.Advance(3 * time.Minute)
 	answer(t, w.Ben.In(convtest.Incidents).Say("@weft salaries"), "Refused.")
 	count(t, w, rule{System: as("payroll")}, 1)
 

@@ -65,7 +65,7 @@ func New(ctx context.Context, cfg config.Config, opt Options) (_ *App, err error
 	}
 	a.closers = append(a.closers, a.Store.Close)
 	counters := metrics.New()
-	a.Bot, err = bot.New(ctx, bot.Options{Settings: cfg.Slack, Store: a.Store, Lease: cfg.Store.Lease, Log: opt.Log, Metrics: counters})
+	a.Bot, err = bot.New(ctx, bot.Options{Settings: cfg.Slack, Store: a.Store, Lease: cfg.Store.Lease, Log: opt.Log, Metrics: counters, Now: opt.Now})
 	if err != nil {
 		return nil, err
 	}

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/weft/weft/internal/modelsim"
-	"github.com/weft/weft/internal/redisproc"
 	"github.com/weft/weft/internal/slacksim"
+	"github.com/weft/weft/store/redistest"
 )
 
 // drillLease is the shortest lease allowed, so that a drill fits in many takeovers.
@@ -37,8 +37,8 @@ var drills = []scenario{
 	{"starve", "500 questions at once, on 3% of a CPU", drill(setup{redis: true, n: 500, span: time.Minute, env: []string{"CLAIM_LEASE=8s"}}), underLoad(starve)},
 	{"redis-restart", "kill and restart Redis", drill(setup{redis: true, replicas: 2, n: 10}), underLoad(restartRedis)},
 	{"redis-outage", "leave Redis silent for a minute", drill(setup{redis: true, replicas: 2, span: time.Minute}), underLoad(silenceRedis)},
-	{"failover", "kill the master under Sentinel", drill(setup{topology: redisproc.Sentinel, replicas: 2}), underLoad(failover)},
-	{"cluster", "kills, on a Redis cluster", drill(setup{topology: redisproc.Cluster, replicas: 2, n: 10}), underLoad(kills)},
+	{"failover", "kill the master under Sentinel", drill(setup{topology: redistest.Sentinel, replicas: 2}), underLoad(failover)},
+	{"cluster", "kills, on a Redis cluster", drill(setup{topology: redistest.Cluster, replicas: 2, n: 10}), underLoad(kills)},
 	{"full-disk", "fail every write to SQLite for a while", drill(setup{span: 10 * time.Second}), underLoad(fillDisk)},
 	{"slack", "lost replies, 5xx, 429 storms, refreshed and cut sockets", drill(setup{redis: true, replicas: 2, n: 100}), underLoad(spoilSlack)},
 	{"model", "a model that stalls, cuts off and fails", drill(setup{redis: true, span: 20 * time.Second, env: []string{"MODEL_IDLE_TIMEOUT=2s"}}), underLoad(spoilModel)},

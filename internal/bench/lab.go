@@ -15,14 +15,14 @@ import (
 	"time"
 
 	"github.com/weft/weft/internal/modelsim"
-	"github.com/weft/weft/internal/redisproc"
 	"github.com/weft/weft/internal/slacksim"
+	"github.com/weft/weft/store/redistest"
 )
 
 // A setup is a scenario's surroundings and sizes.
 type setup struct {
 	redis    bool
-	topology func(ctx context.Context, dir string) (*redisproc.Group, error) // of Redis; one server if nil
+	topology func(ctx context.Context, dir string) (*redistest.Group, error) // of Redis; one server if nil
 	replicas int
 	env      []string
 	metrics  bool // give each replica an HTTP_ADDR
@@ -50,7 +50,7 @@ type lab struct {
 
 	slack    *slacksim.Sim
 	model    *modelsim.Server
-	store    *redisproc.Group
+	store    *redistest.Group
 	command  []string
 	replicas []*replica
 	drafting bool // threads hold documents, whose cards are no leftovers
@@ -114,7 +114,7 @@ func (l *lab) open() (err error) {
 		return err
 	}
 	if l.redis && l.topology == nil {
-		l.topology = redisproc.Single
+		l.topology = redistest.Single
 	}
 	if l.topology != nil {
 		if l.store, err = l.topology(l.ctx, l.dir); err != nil {

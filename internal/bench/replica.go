@@ -15,8 +15,8 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/weft/weft/internal/modelsim"
-	"github.com/weft/weft/internal/redisproc"
 	"github.com/weft/weft/internal/slacksim"
+	"github.com/weft/weft/store/redistest"
 )
 
 // A replica is one process of the bot, and those that replace it.
@@ -70,7 +70,7 @@ func (l *lab) launch(r *replica) error {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Env = l.dir, l.environment()
 	if l.metrics {
-		port, err := redisproc.FreePort()
+		port, err := redistest.FreePort()
 		if err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ import (
 	"github.com/weft/weft/internal/doctor"
 	"github.com/weft/weft/internal/modelsim"
 	"github.com/weft/weft/internal/need"
-	"github.com/weft/weft/internal/redisproc"
+	"github.com/weft/weft/store/redistest"
 	"github.com/weft/weft/internal/slacksim"
 	"github.com/weft/weft/internal/tools"
 	"github.com/weft/weft/store"
@@ -86,7 +86,7 @@ func TestDoctor(t *testing.T) {
 	redis := func(args ...string) func(*clinic) {
 		return func(c *clinic) {
 			need.Program(c, "redis-server")
-			server := must(redisproc.Start(c.TempDir(), args...))
+			server := must(redistest.Start(c.TempDir(), args...))
 			c.Cleanup(server.Kill)
 			c.Store.RedisURL = "redis://" + server.Addr()
 		}

@@ -17,7 +17,7 @@ import (
 	"github.com/weft/weft/internal/convtest"
 	"github.com/weft/weft/internal/modelsim"
 	"github.com/weft/weft/internal/need"
-	"github.com/weft/weft/internal/redisproc"
+	"github.com/weft/weft/store/redistest"
 	"github.com/weft/weft/internal/slacksim"
 )
 
@@ -63,9 +63,9 @@ func serve(t *testing.T, w *convtest.World, settings map[string]string) (stop fu
 
 func TestEndpointsFollowTheSocketAndTheStore(t *testing.T) {
 	need.Program(t, "redis-server")
-	redis := must(redisproc.Start(t.TempDir()))
+	redis := must(redistest.Start(t.TempDir()))
 	t.Cleanup(redis.Kill)
-	addr := fmt.Sprint("127.0.0.1:", must(redisproc.FreePort()))
+	addr := fmt.Sprint("127.0.0.1:", must(redistest.FreePort()))
 	w := convtest.Start(t, convtest.Options{Stopped: true, Rules: []modelsim.Rule{{Reply: modelsim.Say("Hello!")}}})
 	serve(t, w, map[string]string{"REDIS_URL": "redis://" + redis.Addr(), "HTTP_ADDR": addr, "SHUTDOWN_GRACE": "1s"})
 	await := func(path, want string) {
@@ -104,7 +104,7 @@ func TestLogsHoldNoSecretOrMessage(t *testing.T) {
 		{Asked: "refused", Reply: modelsim.Reply{Status: http.StatusBadRequest, Error: "invalid content: " + private + " with " + key}},
 		{Asked: "outage", Times: 1, Reply: modelsim.Reply{Status: http.StatusServiceUnavailable, Error: "could not process " + private}},
 		{Last: "no tool", Reply: modelsim.Say("Recovered " + private)},
-		{Asked: "tool", Reply: modelsim.Use("absent", `{"note": "`+private+`"}`)},
+		{Asked: "use a tool", Reply: modelsim.Use("absent", `{"note": "`+private+`"}`)},
 		{Reply: modelsim.Say("Answered " + private)},
 	}})
 	stop := serve(t, w, map[string]string{"LOG_LEVEL": "debug", "OPENAI_API_KEY": key})

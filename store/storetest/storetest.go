@@ -10,8 +10,8 @@ import (
 	"github.com/alicebob/miniredis/v2"
 
 	"github.com/weft/weft/internal/need"
-	"github.com/weft/weft/internal/redisproc"
 	"github.com/weft/weft/store"
+	"github.com/weft/weft/store/redistest"
 )
 
 // Engines runs test as a subtest per engine, with the environment (DATA_DIR or
@@ -55,10 +55,10 @@ func RedisURL(t testing.TB) string {
 }
 
 // Redis starts a real server with extra arguments, or skips the test.
-func Redis(t testing.TB, args ...string) *redisproc.Server {
+func Redis(t testing.TB, args ...string) *redistest.Server {
 	t.Helper()
 	need.Program(t, "redis-server")
-	server, err := redisproc.Start(t.TempDir(), args...)
+	server, err := redistest.Start(t.TempDir(), args...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,5 +1,5 @@
-// Package redisproc runs redis-server on loopback, for tests and fault drills.
-package redisproc
+// Package redistest runs redis-server on loopback, for tests and fault drills.
+package redistest
 
 import (
 	"bufio"

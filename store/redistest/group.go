@@ -1,4 +1,4 @@
-package redisproc
+package redistest
 
 import (
 	"context"
