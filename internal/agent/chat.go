@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sashabaranov/go-openai"
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 // The two names under which providers send reasoning and want it back.
@@ -172,7 +173,7 @@ func (c *chat) read(event []byte, d *draft) error {
 
 // decodeEvent takes broken JSON for a stream that was cut off mid-line.
 func decodeEvent(event []byte, v any) error {
-	err := json.Unmarshal(event, v)
+	err := fastjson.Unmarshal(event, v) // once for every word of a reply
 	switch {
 	case err == nil:
 		return nil

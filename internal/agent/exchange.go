@@ -9,6 +9,8 @@ import (
 	"io"
 	"net/http"
 	"time"
+
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 const (
@@ -103,7 +105,7 @@ func (x *exchange) patch(req *http.Request) error {
 			delete(fields, name)
 		}
 	}
-	body, err := json.Marshal(fields)
+	body, err := fastjson.Marshal(fields)
 	x.fields = nil // the conversation need not stay in memory twice while the reply streams
 	x.request = body
 	req.GetBody = func() (io.ReadCloser, error) { return &onceReader{x.request}, nil }
