@@ -171,9 +171,17 @@ func (c *chat) read(event []byte, d *draft) error {
 	return nil
 }
 
+// maxFastEvent bounds an event's nesting by its size. The fast decoder has no
+// limit of its own, and a stack overflow ends the process.
+const maxFastEvent = 10_000
+
 // decodeEvent takes broken JSON for a stream that was cut off mid-line.
 func decodeEvent(event []byte, v any) error {
-	err := fastjson.Unmarshal(event, v) // once for every word of a reply
+	unmarshal := fastjson.Unmarshal // once for every word of a reply
+	if len(event) > maxFastEvent {
+		unmarshal = json.Unmarshal
+	}
+	err := unmarshal(event, v)
 	switch {
 	case err == nil:
 		return nil
@@ -218,7 +226,7 @@ func (c *chat) callFor(part callDelta) *partialCall {
 		switch {
 		case part.ID != "" && part.ID != call.id:
 			continue
-		case part.ID == "" && part.Index != nil && call.index != nil && *part.Index != *call.index:
+		case part.ID == "" && call.atOtherIndex(part):
 			continue
 		}
 		if part.Function.Name == "" || !call.endsBefore(part) {
@@ -236,8 +244,13 @@ func (p *partialCall) endsBefore(part callDelta) bool {
 		return true
 	}
 	// Some servers repeat the name with every fragment, a last empty one included.
-	return strings.HasPrefix(strings.TrimSpace(textOf(part.Function.Arguments)), "{") && json.Valid([]byte(p.args.String())) ||
-		part.ID == "" && part.Index == nil && json.Valid([]byte(p.args.String()))
+	opens := strings.HasPrefix(strings.TrimSpace(textOf(part.Function.Arguments)), "{") ||
+		part.ID == "" && part.Index == nil || p.atOtherIndex(part)
+	return opens && json.Valid([]byte(p.args.String()))
+}
+
+func (p *partialCall) atOtherIndex(part callDelta) bool {
+	return part.Index != nil && p.index != nil && *part.Index != *p.index
 }
 
 func (c *chat) finish(d *draft) (calls []Call, _ opaque) {

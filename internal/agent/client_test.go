@@ -55,6 +55,11 @@ func TestFailuresAreExplained(t *testing.T) {
 		"filtered":           {200, said("hi") + `data: {"choices":[{"finish_reason":"content_filter"}]}` + "\n\n" + done, words.ModelFiltered, ""},
 		"a web page":         {200, "<html>\nWelcome", words.ModelNotAnAPI, "Welcome"},
 		"endless line":       {200, "data: " + strings.Repeat("x", maxEventBytes), words.ModelEndless, ""},
+		"endless nesting":    {200, `data: {"x":` + strings.Repeat("[", maxEventBytes-100), words.ModelCutOff, ""},
+		"error field":        {200, said("half") + `error: {"code":500,"message":"no slot"}` + "\n\n" + done, words.ModelDown, "no slot"},
+		"error field first":  {200, `error: {"code":400,"message":"exceeds the available context size"}` + "\n\n" + done, words.ModelOverflow, ""},
+		"bare error":         {200, said("half") + `{"error":{"message":"no slot"}}` + "\n\n" + done, words.ModelDown, "no slot"},
+		"query key echoed":   {401, `{"error":"wrong: query/0123456789"}`, words.ModelDenied, "wrong: [hidden]"},
 		"redirect":           {302, "", words.ModelNotAnAPI, "302"},
 		"array":              {400, `[{"error":{"code":400,"message":"bad tool"}}]`, words.ModelRefused, "bad tool"},
 		"key echoed":         {401, `{"error":{"message":"wrong: ` + key + ` sk-proj-ab****cd team-0123456789"}}`, words.ModelDenied, "wrong: [hidden] [hidden] [hidden]"},
@@ -66,7 +71,7 @@ func TestFailuresAreExplained(t *testing.T) {
 		"proxy":              {502, "<html>nginx</html>", words.ModelDown, "HTTP 502"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			client := provider(t, Settings{APIKey: key, ExtraHeaders: `{"X-Key":"team-0123456789"}`}, func(w http.ResponseWriter, _ *http.Request) {
+			client := provider(t, Settings{APIKey: key, BaseURL: "?key=query%2F0123456789", ExtraHeaders: `{"X-Key":"team-0123456789"}`}, func(w http.ResponseWriter, _ *http.Request) {
 				w.WriteHeader(tc.status)
 				fmt.Fprint(w, tc.body)
 			})

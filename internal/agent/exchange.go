@@ -156,12 +156,18 @@ func (x *exchange) next() ([]byte, error) {
 		x.idle.Reset(x.patience)
 		data, isData := bytes.CutPrefix(bytes.TrimPrefix(line, []byte("\ufeff")), []byte("data:"))
 		switch data = bytes.TrimSpace(data); {
+		case !isData && bytes.HasPrefix(data, []byte("error:")):
+			return nil, refusalIn(data[len("error:"):])
+		case !isData && x.events > 0 && bytes.HasPrefix(data, []byte(`{"error"`)):
+			return data, nil
 		case !isData && x.events == 0 && line[0] != ':':
 			x.other = append(x.other, data...)
 		case !isData || len(data) == 0:
 		case data[0] == '{':
 			x.events, x.other = x.events+1, nil
 			return data, nil
+		case string(data) == "[DONE]" && x.client.settings.API == ResponsesAPI:
+			return nil, io.ErrUnexpectedEOF // a whole reply has ended before, with its final event
 		case string(data) == "[DONE]":
 			return nil, errDone
 		default:

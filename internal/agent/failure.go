@@ -177,6 +177,11 @@ func (c *Client) quote(message string) string {
 	for _, value := range c.endpoint.headers {
 		secrets = append(secrets, strings.TrimPrefix(value, "Bearer "))
 	}
+	query, _ := url.ParseQuery(c.endpoint.query) // what does not parse is still hidden whole
+	query.Del("api-version")
+	for _, values := range query {
+		secrets = append(secrets, values...)
+	}
 	for _, secret := range secrets {
 		if len(secret) >= minSecret {
 			message = strings.ReplaceAll(message, secret, hidden)

@@ -123,12 +123,16 @@ func (r *responses) conclude(data []byte, d *draft) error {
 func (r *responses) finish(d *draft) (calls []Call, _ opaque) {
 	streamed := d.content.Len() > 0
 	for i, raw := range r.items {
-		var item openai.ResponseOutputItem
+		var item struct {
+			openai.ResponseOutputItem
+			Arguments json.RawMessage `json:"arguments"` // a string, or the object itself
+		}
 		_ = json.Unmarshal(raw, &item) // an item of another shape only needs to go back
 		switch {
 		case item.Type == functionCall:
-			call := d.call(item.CallID, item.Name, []byte(item.Arguments))
-			if calls = append(calls, call); call.ID != item.CallID || string(call.Args) != item.Arguments {
+			args := textOf(item.Arguments)
+			call := d.call(item.CallID, item.Name, []byte(args))
+			if calls = append(calls, call); call.ID != item.CallID || string(call.Args) != args {
 				mended := callItem(call)
 				mended.ID = item.ID
 				r.items[i] = must(json.Marshal(mended))

@@ -11,6 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/weft/weft/internal/words"
 )
 
 const (
@@ -82,6 +84,8 @@ func TestChatStreams(t *testing.T) {
 		"whole calls with no index or id": {called(`{"function":{"name":"a","arguments":"{\"x\":1}"}}`) + called(`{"function":{"name":"a","arguments":"{\"x\":2}"}}`) + stop, `[a {"x":1}][a {"x":2}]`},
 		"every call has index 0":          {called(`{"index":0,"id":"1","function":{"name":"a","arguments":"{}"}}`) + called(`{"index":0,"id":"2","function":{"name":"a","arguments":"{}"}}`) + done, `[a {}][a {}]`},
 		"every call has one id":           {called(`{"id":"1","function":{"name":"a","arguments":"{}"}},{"id":"1","function":{"name":"b","arguments":"{}"}}`) + done, `[a {}][b {}]`},
+		"one id at two indexes": {called(`{"index":0,"id":"1","function":{"name":"a","arguments":"{\"x\":1}"}}`) +
+			called(`{"index":1,"id":"1","function":{"name":"a","arguments":""}}`) + called(`{"index":1,"function":{"arguments":"{\"x\":2}"}}`) + done, `[a {"x":1}][a {"x":2}]`},
 		"name repeated": {called(`{"index":0,"function":{"name":"a","arguments":"{\"x\":"}}`) + called(`{"index":0,"function":{"name":"a","arguments":"1}"}}`) +
 			called(`{"index":0,"function":{"name":"a","arguments":""}}`) + done, `[a {"x":1}]`},
 		"arguments as an object": {called(`{"id":"1","function":{"name":"a","arguments":{"x":1}}}`) + done, `[a {"x":1}]`},
@@ -116,12 +120,20 @@ func TestResponsesStreams(t *testing.T) {
 		"whole body":             {`{"object":"response","status":"completed","output":[` + message + `]}`, "hi"},
 		"items only as they end": {`data: {"type":"response.output_item.done","item":` + message + "}\n" + `data: {"type":"response.completed","response":{"output":[]}}`, "hi"},
 		"broken arguments":       {`data: {"type":"response.completed","response":{"output":[{"type":"function_call","call_id":"1","name":"a","arguments":"{"}]}}`, "[a {}]!"},
+		"arguments as an object": {`data: {"type":"response.completed","response":{"output":[{"type":"function_call","call_id":"1","name":"a","arguments":{"x":1}}]}}`, `[a {"x":1}]`},
 	} {
 		client, _ := replaying(t, Settings{API: ResponsesAPI}, tc.body)
 		if reply, err := client.Next(t.Context(), ask("q")); err != nil || describe(reply) != tc.want {
 			t.Errorf("%s: got %q, %v; want %q", name, describe(reply), err, tc.want)
 		}
 	}
+}
+
+func TestResponsesNeedTheirFinalEvent(t *testing.T) {
+	t.Parallel()
+	client, _ := replaying(t, Settings{API: ResponsesAPI}, `data: {"type":"response.output_text.delta","delta":"half"}`+"\n\n"+done)
+	_, err := client.Next(t.Context(), ask("q"))
+	wantPhrase(t, err, words.ModelCutOff)
 }
 
 func TestWhatProvidersWantBack(t *testing.T) {
@@ -175,7 +187,7 @@ func TestRequestBodies(t *testing.T) {
 			"input":[{"role":"user","content":[{"type":"input_image","detail":"auto","image_url":"data:image/png;base64,eA=="},{"type":"input_text","text":"q"}]},
 			{"type":"function_call","call_id":"1","name":"a","arguments":"{}"},{"type":"function_call_output","call_id":"1","output":"r"}]}`: {API: ResponsesAPI},
 	} {
-		client, requests := replaying(t, s, done)
+		client, requests := replaying(t, s, `data: {"type":"response.completed","response":{}}`+"\n\n"+done)
 		must(client.Next(t.Context(), req))
 		var got, wanted any
 		if json.Unmarshal([]byte((*requests)[0]), &got) != nil || json.Unmarshal([]byte(want), &wanted) != nil {
