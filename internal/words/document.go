@@ -98,6 +98,9 @@ var (
 	KubeUnreadable = Phrase{
 		"I cannot read the YAML fields of `%s`: %s",
 		"无法读取 `%s` 的 YAML 字段：%s"}
+	KubeTwoDocuments = Phrase{
+		"The YAML fields of `%s` are split by a `---` line. Remove that line.",
+		"`%s` 的 YAML 字段被一行 `---` 分开了，请删除这一行。"}
 	KubeBadValue = Phrase{
 		"`%s` is not valid. It should look like: %s",
 		"`%s` 的值无效，应类似于：%s"}

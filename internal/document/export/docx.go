@@ -11,6 +11,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/util"
 
 	"github.com/weft/weft/internal/document"
 )
@@ -172,10 +173,10 @@ func (w *wordFile) runs(parent ast.Node, in look) string {
 			b.WriteString(w.link(target, run(string(n.Label(w.source)), l), in))
 		case *ast.Link:
 			l.link = true
-			b.WriteString(w.link(string(n.Destination), w.runs(n, l), in))
+			b.WriteString(w.link(destination(n.Destination), w.runs(n, l), in))
 		case *ast.Image:
 			l.link = true
-			b.WriteString(w.link(string(n.Destination), w.runs(n, l), in))
+			b.WriteString(w.link(destination(n.Destination), w.runs(n, l), in))
 		case *ast.Emphasis:
 			l.bold, l.italic = l.bold || n.Level == 2, l.italic || n.Level == 1
 		case *ast.CodeSpan:
@@ -189,6 +190,9 @@ func (w *wordFile) runs(parent ast.Node, in look) string {
 	}
 	return b.String()
 }
+
+// destination resolves Markdown's escapes and entities in a link's address.
+func destination(written []byte) string { return string(util.URLEscape(written, true)) }
 
 func (w *wordFile) link(target, runs string, in look) string {
 	if runs == "" {

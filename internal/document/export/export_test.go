@@ -62,6 +62,13 @@ func TestHTMLKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestWordLinksLeadWhereMarkdownSays(t *testing.T) {
+	t.Parallel()
+	w := &wordFile{Body: new(strings.Builder), source: []byte(`[a](https://example.com/a\_b?x=1&amp;y=2) ![b](<https://example.com/a b>)`)}
+	w.blocks(document.Parse(w.source), setting{})
+	wantAll(t, strings.Join(w.Links, " "), `^https://example.com/a_b\?x=1&y=2 https://example.com/a%20b$`)
+}
+
 func TestLibreOfficeSeesRealStructure(t *testing.T) {
 	t.Parallel()
 	office, dir := need.Program(t, "soffice"), t.TempDir()

@@ -96,6 +96,30 @@ func TestAWorkerNeedsOnlyADeploymentAndValuesStayText(t *testing.T) {
 	})
 }
 
+func TestSmartQuotesCountOnlyAroundAValue(t *testing.T) {
+	t.Parallel()
+	for typed, want := range map[string]string{
+		"\n  A: “a: b” # note\r\n": "a: b",
+		"{A: “1”, B: “2”}":         "1",
+		"\n  A: ‘1.10’":            "1.10",
+		"\n  A: 点击“确定”":            "点击“确定”",
+		"\n  A: \"say “hi”\"":      "say “hi”",
+		"\n  A: “yes” or “no”":     "“yes” or “no”",
+	} {
+		var s spec
+		if _, err := s.read("environment", "variables: "+typed); err != nil || s.Variables["A"] != want {
+			t.Errorf("%q gave %q, %v; want %q", typed, s.Variables["A"], err, want)
+		}
+	}
+}
+
+func TestARequestMayEqualItsLimit(t *testing.T) {
+	t.Parallel()
+	if _, err := Check("resources", "cpu_request: 700m\ncpu_limit: 0.7"); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestWrongFieldsAreNamed(t *testing.T) {
 	t.Parallel()
 	for _, c := range [][3]string{
@@ -108,6 +132,9 @@ func TestWrongFieldsAreNamed(t *testing.T) {
 		{"environment", "variables: {STRIPE_API_KEY: hunter2}", "looks like a secret"},
 		{"environment", "variables: {DB: 'postgres://app:hunter2@db/app'}", "looks like a secret"},
 		{"environment", "secrets: {DB: hunter2}", "`secrets.DB` is not valid"},
+		{"environment", "variables: {SECRET_KEY_BASE: hunter2}", "looks like a secret"},
+		{"environment", "secrets: hunter2", "cannot read"},
+		{"environment", "variables: {}\n---\nsecrets: {DB: db/password}", "`---`"},
 		{"network", "port: 70000", "`port` is not valid"},
 		{"network", "port: 0", "need a port"},
 		{"rollout", "replicas: -1", "cannot read"},

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -58,15 +59,29 @@ func (s *spec) read(name, fields string) (missing []string, _ error) {
 	if m == nil {
 		return nil, words.KubeNoModule.Err(name, strings.Join(Modules(), ", "))
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(strings.NewReplacer("“", `"`, "”", `"`, "\u00a0", " ").Replace(fields)))
+	decoder := yaml.NewDecoder(strings.NewReader(straighten(fields)))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(m); err != nil && !errors.Is(err, io.EOF) {
-		cause := regexp.MustCompile(`yaml: (unmarshal errors:\s*)?| (in type|into) \S*kube\.\w+`).ReplaceAllString(err.Error(), "")
+		// The value that the library quotes in backticks may be a secret.
+		cause := regexp.MustCompile(`yaml: (unmarshal errors:\s*)?| (in type|into) \S*kube\.\w+| \x60[^\x60]*\x60`).ReplaceAllString(err.Error(), "")
 		return nil, words.KubeUnreadable.Err(name, cause)
+	}
+	var rest any
+	if err := decoder.Decode(&rest); rest != nil || err != nil && !errors.Is(err, io.EOF) {
+		return nil, words.KubeTwoDocuments.Err(name)
 	}
 	var c checker
 	m.check(&c)
 	return c.missing, c.err
+}
+
+// straighten undoes what an editor does to typed YAML. Curly quotes inside a
+// value are part of it, so only a pair around a whole value is replaced.
+func straighten(fields string) string {
+	const before, after = `(?m)(: +)`, `([ \t\r]*(?:$|[,}#]))`
+	fields = strings.ReplaceAll(fields, "\u00a0", " ")
+	fields = regexp.MustCompile(before+`[“”]([^“”\n]*)[“”]`+after).ReplaceAllString(fields, `$1"$2"$3`)
+	return regexp.MustCompile(before+`‘([^‘’\n]*)’`+after).ReplaceAllString(fields, `$1'$2'$3`)
 }
 
 // A checker gathers the missing fields and the first wrong one.
@@ -186,13 +201,13 @@ func (m resources) check(c *checker) {
 	}
 }
 
-// amount returns the value of a quantity, or 0 if it has none.
+// amount returns a quantity in whole thousandths, or 0 if it has none.
 func amount(quantity string) float64 {
 	number := strings.TrimRight(quantity, "mkKMGTi")
 	n, _ := strconv.ParseFloat(number, 64)
-	return n * map[string]float64{
+	return math.Round(1000 * n * map[string]float64{
 		"m": 1e-3, "": 1, "k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30, "Ti": 1 << 40,
-	}[quantity[len(number):]]
+	}[quantity[len(number):]])
 }
 
 type environment struct {
@@ -205,7 +220,7 @@ func (environment) form() string {
 }
 
 const (
-	secretName  = `(?i)(.*[_.-])?(\w*password|passwd|pass|pwd|secret|token|credentials?|(api|access|secret|private|signing|encryption|license)_?key)`
+	secretName  = `(?i)(.*[_.-])?(\w*password|passwd|pass|pwd|secret|token|credentials?|(api|access|secret|private|signing|encryption|license)_?key(_base)?)`
 	secretValue = `(?s).*(://[^/\s:]*:[^/\s]+@|(?i:password|pwd)=[^\s;&]|PRIVATE KEY-----).*|(sk-|xox[abp]-|ghp_|github_pat_|AKIA)[\w-]{12,}`
 )
 
