@@ -19,7 +19,7 @@ import (
 const warning = ":warning: "
 
 type askCmd struct {
-	Question []string `arg:"" help:"What to ask."`
+	Question []string `arg:"" help:"What to ask, or a slash command. Quote it if a word starts with a hyphen."`
 	File     []string `short:"f" sep:"none" placeholder:"PATH" help:"A file to attach. May be repeated."`
 }
 

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -28,7 +29,7 @@ type commands struct {
 	Skill skillCmd `cmd:"" passthrough:"" help:"Install and manage skills; \"weft skill help\" lists the commands."`
 
 	Backup  backupCmd  `cmd:"" help:"Save everything in the store to a file. The bot may be running."`
-	Restore restoreCmd `cmd:"" help:"Add a backup's content to the store, on either engine."`
+	Restore restoreCmd `cmd:"" help:"Add a backup's content to the store, SQLite or Redis."`
 
 	Version versionCmd `cmd:"" help:"Print the version."`
 }
@@ -48,14 +49,14 @@ func (p *Process) config() (config.Config, error) { return config.Parse(p.Env) }
 func Run(ctx context.Context, args []string, p Process) int {
 	exit := -1
 	parser := kong.Must(new(commands), kong.Name("weft"), kong.Writers(p.Stdout, p.Stderr), kong.Exit(func(status int) { exit = status }),
-		kong.Description("A Slack teammate that asks experts, learns skills and writes documents with you. Settings come from the environment and .env."),
+		kong.Description("A Slack teammate that asks experts, learns skills and writes documents with you. Settings come from the environment, and from .env in the current folder."),
 		kong.BindTo(ctx, (*context.Context)(nil)))
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(respell(args))
 	if exit >= 0 {
 		return exit // help was asked for
 	}
 	if err != nil {
-		fmt.Fprintf(p.Stderr, "weft: %v\nRun \"weft --help\" for the commands.\n", err)
+		fmt.Fprintf(p.Stderr, "weft: %v\n%s\n", err, hint(err))
 		return 2
 	}
 	if p.Env == nil {
@@ -71,6 +72,27 @@ func Run(ctx context.Context, args []string, p Process) int {
 	return 0
 }
 
+// respell accepts the other customary ways to ask for help and for the version.
+func respell(args []string) []string {
+	switch {
+	case len(args) > 0 && args[0] == "help":
+		return slices.Concat(args[1:], []string{"--help"})
+	case len(args) == 1 && args[0] == "--version":
+		return []string{"version"}
+	}
+	return args
+}
+
+// hint points from a wrong command line to the help that covers it.
+func hint(err error) string {
+	if e, ok := errors.AsType[*kong.ParseError](err); ok && e.Context != nil {
+		if command := e.Context.Selected(); command != nil && command != command.Parent.DefaultCmd {
+			return fmt.Sprintf(`Run "weft %s --help" for its arguments.`, command.Name)
+		}
+	}
+	return `Run "weft --help" for the commands.`
+}
+
 type serveCmd struct{}
 
 func (serveCmd) Run(ctx context.Context, p *Process) error {
@@ -79,7 +101,7 @@ func (serveCmd) Run(ctx context.Context, p *Process) error {
 		return err
 	}
 	if cfg.Slack.BotToken == "" && cfg.Slack.AppToken == "" {
-		return errors.New("set SLACK_BOT_TOKEN and SLACK_APP_TOKEN to connect to Slack, or try weft without it: weft playground")
+		return errors.New("set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, in the environment or in a file named .env in this folder; to try weft without Slack, run: weft playground")
 	}
 	log := slog.New(slog.NewJSONHandler(p.Stderr, &slog.HandlerOptions{Level: cfg.General.LogLevel}))
 	slog.SetDefault(log)
