@@ -20,7 +20,7 @@ var (
 
 // Which experts there are.
 var (
-	ExpertsHelp    = Phrase{"List the experts, and how to enable those that are off", "列出各位专家，以及如何启用未开启的专家"}
+	ExpertsHelp    = Phrase{"List the experts, and how to enable those that are off.", "列出各位专家，以及如何启用未开启的专家。"}
 	ExpertsHeading = Phrase{"Experts", "专家"}
 	ExpertsMore    = Phrase{"Just ask, and I choose the expert. `/weft experts` also lists those that are off or limited.", "直接提问即可，我会选择合适的专家。`/weft experts` 还会列出未启用或受限的专家。"}
 	ExpertsNone    = Phrase{"No expert is enabled.", "没有已启用的专家。"}

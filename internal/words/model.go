@@ -30,7 +30,7 @@ var (
 		"What OPENAI_BASE_URL points to did not answer like a model API (the address usually ends in /v1): %s",
 		"OPENAI_BASE_URL 指向的地址返回的不是模型 API 的响应（该地址通常以 /v1 结尾）：%s"}
 	ModelDenied = Phrase{
-		"The model provider refused the credentials. Check OPENAI_API_KEY: %s",
+		"The model provider refused the credentials. Check OPENAI_API_KEY. It said: %s",
 		"模型服务拒绝了凭据。请检查 OPENAI_API_KEY：%s"}
 	ModelNotFound = Phrase{
 		"The provider does not know this model or address. Check OPENAI_MODEL, OPENAI_BASE_URL (it usually ends in /v1) and OPENAI_API: %s",
