@@ -29,6 +29,7 @@ func (b *Bot) begin(ctx context.Context, c *claim) (*Turn, error) {
 		t.done = b.runLength(t, inbox)
 		t.journal.stage("events", t.done)
 	}
+	t.done = min(t.done, len(inbox)) // a restore may bring back the journal ahead of its events
 	t.listening = b.overheard(t.Thread, first)
 	for _, e := range inbox[:t.done] {
 		if e.Kind == Changed {

@@ -226,7 +226,7 @@ func readBackup(file io.ReadSeeker, each func([]Write) error) (header backupHead
 		}
 		switch {
 		case line.Thread != "":
-			items = append(items, Item{Thread: line.Thread, ID: line.ID, Data: line.Value})
+			items = append(items, Item{Thread: line.Thread, ID: line.ID, Data: line.Value, Begun: true})
 		case line.Expires.IsZero():
 			page = append(page, Write{Key: line.Key, Value: line.Value})
 		case time.Until(line.Expires) > time.Millisecond:

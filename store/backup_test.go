@@ -68,6 +68,7 @@ func TestBackupMovesEverythingBetweenEngines(t *testing.T) {
 		equal(t, "a resent event", last.push("t", "answered"), false)
 		c := last.claim()
 		equal(t, "waiting", texts(c.Items), []string{"begun", "queued"})
+		equal(t, "the attempt at work that may have begun", []int{middle.claim().Attempt, c.Attempt}, []int{2, 2})
 		must(0, last.release(c, 2))
 		equal(t, "a second restore", must(store.Restore(last.ctx, last, file, store.Abort)), store.Summary{})
 	})

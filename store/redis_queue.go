@@ -36,16 +36,19 @@ local function enqueue(thread)
 	call("HSET", THREAD .. thread, "entry", call("XADD", RUNNABLE, "*", "thread", thread))
 end`
 
-// pushScript takes the thread, the item, the required key (or "") and the
-// arguments of put for the record that remembers the item's ID. It returns 1
-// if this push stored the item, now or in an attempt whose reply was lost.
+// pushScript takes the thread, the item, the required key (or ""), the
+// arguments of put for the record that remembers the item's ID, and Begun. It
+// returns 1 if this push stored the item, now or in a try whose reply was lost.
 var pushScript = newScript(luaPut, luaEnqueue, `
 local thread, inbox = ARGV[1], INBOX .. ARGV[1]
 local seen = call("GET", RECORD .. ARGV[4])
 if seen then return seen == ARGV[5] and 1 or 0 end
 if ARGV[3] ~= "" and call("EXISTS", inbox, RECORD .. ARGV[3]) == 0 then return 0 end
 put(ARGV[4], ARGV[5], ARGV[6], ARGV[7])
-if call("RPUSH", inbox, ARGV[2]) == 1 then enqueue(thread) end
+if call("RPUSH", inbox, ARGV[2]) == 1 then
+	enqueue(thread)
+	if ARGV[8] == "1" then call("HSET", THREAD .. thread, "attempt", "1") end
+end
 return 1`)
 
 func (s *redisStore) Push(ctx context.Context, it Item) (bool, error) {
@@ -53,7 +56,7 @@ func (s *redisStore) Push(ctx context.Context, it Item) (bool, error) {
 		return false, err
 	}
 	seen, ttl, expires := encodeRecord(newVersion(), nil, DedupeWindow)
-	return s.run(ctx, pushScript, it.Thread, encodeItem(it), it.Requires, seenPrefix+it.ID, seen, ttl, expires).Bool()
+	return s.run(ctx, pushScript, it.Thread, encodeItem(it), it.Requires, seenPrefix+it.ID, seen, ttl, expires, it.Begun).Bool()
 }
 
 // claimScript claims up to ARGV[1] threads with the token ARGV[2]. Given a

@@ -33,7 +33,7 @@ func (s *sqliteStore) Push(ctx context.Context, it Item) (bool, error) {
 			return err
 		}
 		s.wake()
-		_, err = c.exec(`INSERT INTO threads (thread, due) VALUES (?, ?)`, it.Thread, time.Now().UnixNano())
+		_, err = c.exec(`INSERT INTO threads (thread, due, attempt) VALUES (?, ?, ?)`, it.Thread, time.Now().UnixNano(), it.Begun)
 		return err
 	})
 	return err == nil && stored, err

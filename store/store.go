@@ -125,6 +125,9 @@ type Item struct {
 	// Requires, if set, names a record. Unless that record exists or the
 	// thread's inbox has items, the push leaves no trace, not even of its ID.
 	Requires string
+	// Begun says that work on the item may have started in another store. If it
+	// is first in the inbox, that counts as an attempt.
+	Begun bool
 }
 
 // A Claim is the sole right to work on a thread. Unless renewed it lapses
