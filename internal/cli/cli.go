@@ -59,7 +59,7 @@ func Run(ctx context.Context, args []string, p Process) int {
 		fmt.Fprintf(p.Stderr, "weft: %v\n%s\n", err, hint(err))
 		return 2
 	}
-	if p.Env == nil {
+	if p.Env == nil && command.Command() != "version" {
 		p.Env, err = config.Environment()
 	}
 	if err == nil {

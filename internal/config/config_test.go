@@ -65,6 +65,21 @@ func TestDotEnvAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestDotEnvValuesAreTakenAsWritten(t *testing.T) {
+	t.Setenv("HOME", "/home/ana")
+	for line, want := range map[string]string{
+		`A=pa$WORD`: "pa$WORD", `A="C:\new\temp"`: `C:\new\temp`, `set A=~/data`: "/home/ana/data",
+		`A={"a": "b#c"} # note`: `{"a": "b#c"}`, `A='x # y' # note`: "x # y", `A=`: "", `A= # none yet`: "", `A="{"a": "b"}"`: `{"a": "b"}`,
+	} {
+		if got, err := ParseDotEnv(line); err != nil || got["A"] != want {
+			t.Errorf("%s gave %q, %v", line, got, err)
+		}
+	}
+	if _, err := ParseDotEnv("\nA=\"open"); err == nil || !strings.Contains(err.Error(), "line 2") {
+		t.Errorf("an open quote gave %v", err)
+	}
+}
+
 func TestReferenceIsCurrent(t *testing.T) {
 	const path = "../../docs/settings.md"
 	page, err := os.ReadFile(path)

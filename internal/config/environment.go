@@ -6,10 +6,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/caarlos0/env/v11"
-	"github.com/joho/godotenv"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -30,8 +31,6 @@ func Environment() (map[string]string, error) {
 	return env.ToMap(os.Environ()), err
 }
 
-var curlyQuotes = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'")
-
 func readDotEnv(path string) (map[string]string, error) {
 	f, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -45,14 +44,38 @@ func readDotEnv(path string) (map[string]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
-	parsed, err := godotenv.Unmarshal(curlyQuotes.Replace(string(text)))
-	if _, nameless := parsed[""]; err != nil || nameless {
-		// The library's error quotes the rest of the file, secrets and all.
-		return nil, fmt.Errorf("%s has a line that is not NAME=value, or a quote that is not closed, after its first %d settings", path, len(parsed))
+	values, err := ParseDotEnv(string(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	values := map[string]string{}
-	for name, value := range parsed {
-		values[strings.ToUpper(name)] = value
+	return values, nil
+}
+
+// assignment is NAME=value, with the value in either kind of quotes or none, and perhaps a comment.
+const assignment = `^(?i:export |set )?\s*(\w+)\s*=(?:\s*["“](.*?)["”]|\s*['‘](.*?)['’]|\s*([^"“'‘\s].*?)??)(?:\s+#.*)?$`
+
+// ParseDotEnv reads one NAME=value a line. Values are taken as written, but for
+// a leading ~/. The usual libraries expand $ and backslashes, and so silently
+// change passwords and Windows paths.
+func ParseDotEnv(text string) (map[string]string, error) {
+	values, pattern := map[string]string{}, regexp.MustCompile(assignment)
+	for i, line := range strings.Split(text, "\n") {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		m := pattern.FindStringSubmatch(line)
+		if m == nil { // the line itself may hold a secret
+			return nil, fmt.Errorf("line %d is not NAME=value, or has a quote that is not closed", i+1)
+		}
+		value := m[2] + m[3] + m[4]
+		if rest, ok := strings.CutPrefix(value, "~/"); ok {
+			home, err := os.UserHomeDir()
+			if err != nil {
+				return nil, fmt.Errorf("line %d: %w", i+1, err)
+			}
+			value = filepath.Join(home, rest)
+		}
+		values[strings.ToUpper(m[1])] = value
 	}
 	return values, nil
 }

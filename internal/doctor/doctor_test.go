@@ -17,10 +17,10 @@ import (
 	"github.com/weft/weft/internal/doctor"
 	"github.com/weft/weft/internal/modelsim"
 	"github.com/weft/weft/internal/need"
-	"github.com/weft/weft/store/redistest"
 	"github.com/weft/weft/internal/slacksim"
 	"github.com/weft/weft/internal/tools"
 	"github.com/weft/weft/store"
+	"github.com/weft/weft/store/redistest"
 )
 
 // A clinic is a healthy installation, for a test to break.

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -11,7 +12,8 @@ import (
 func checkStore(ctx context.Context, r *report, s store.Store, workspace string) {
 	const subject = "Store"
 	// A read-only replica or a full disk still answers reads.
-	if err := store.Apply(ctx, s, store.Put("doctor/probe", true, time.Minute)); err != nil {
+	const probe = "doctor/probe"
+	if err := cmp.Or(store.Apply(ctx, s, store.Put(probe, true, time.Minute)), store.Apply(ctx, s, store.Delete(probe))); err != nil {
 		r.add(broken, subject, "it cannot be written: %v", err)
 		return
 	}

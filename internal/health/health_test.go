@@ -17,8 +17,8 @@ import (
 	"github.com/weft/weft/internal/convtest"
 	"github.com/weft/weft/internal/modelsim"
 	"github.com/weft/weft/internal/need"
-	"github.com/weft/weft/store/redistest"
 	"github.com/weft/weft/internal/slacksim"
+	"github.com/weft/weft/store/redistest"
 )
 
 func must[T any](v T, err error) T {

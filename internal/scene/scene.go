@@ -41,10 +41,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/joho/godotenv"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/tools/txtar"
 
+	"github.com/weft/weft/internal/config"
 	"github.com/weft/weft/internal/modelsim"
 )
 
@@ -82,7 +82,7 @@ func Parse(data []byte) (*Scene, error) {
 		case "model.yaml":
 			s.Rules, err = parseRules(f.Data)
 		case "env":
-			s.Env, err = godotenv.UnmarshalBytes(f.Data)
+			s.Env, err = config.ParseDotEnv(string(f.Data))
 		case "config":
 			s.Config[path] = string(f.Data)
 		case "files":
