@@ -52,7 +52,7 @@ func readDotEnv(path string) (map[string]string, error) {
 }
 
 // assignment is NAME=value, with the value in either kind of quotes or none, and perhaps a comment.
-const assignment = `^(?i:export |set )?\s*(\w+)\s*=(?:\s*["“](.*?)["”]|\s*['‘](.*?)['’]|\s*([^"“'‘\s].*?)??)(?:\s+#.*)?$`
+const assignment = `^(?i:export |set )?\s*(\w+)\s*=(?:\s*["“](.*?)["”]|\s*['‘](.*?)['’]|\s*?([^"“'‘\s].*?)??)(?:\s+#.*)?$`
 
 // ParseDotEnv reads one NAME=value a line. Values are taken as written, but for
 // a leading ~/. The usual libraries expand $ and backslashes, and so silently
