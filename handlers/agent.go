@@ -52,7 +52,7 @@ func (m *Mux) ToolsFor(t *bot.Turn) (tools []agent.Tool) {
 }
 
 // AskedNote is what a tool tells the model after Confirm.
-const AskedNote = "Not run yet. The exact request is now shown in the thread with buttons, and runs once someone entitled approves it. " +
+const AskedNote = "Not run yet. The exact request is now shown in the thread with buttons, and runs once the person or people named under them approve it. " +
 	"Do not call it again or wait for it: say in one sentence that it awaits approval."
 
 // maxPurpose bounds, in characters, what a card quotes of a tool's description.

@@ -174,7 +174,7 @@ func TestARedefinedCommandDoesNotRun(t *testing.T) {
 	t.Parallel()
 	for old, changed := range map[string]string{"echo it is back": "echo something else", "[SONCALL]": "[SSECURITY]"} {
 		w, runs := restarts(t, "echo it is back")
-		w.Model.Add(rule{Last: "approved this request", Func: echo})
+		w.Model.Add(rule{Last: "approved this call", Func: echo})
 		th := w.Ben.Say("@weft restart nginx")
 		card := th.Replies().With("Approve")[0]
 		editCommands(t, w, old, changed)
@@ -226,7 +226,7 @@ func TestACommandThatTimesOutHasAnUnknownOutcome(t *testing.T) {
 // qa is a script in which "tool {args}" makes the qa expert call that tool.
 var qa = []rule{
 	{When: afterAnyTool, Func: echo},
-	{Last: "approved this request", Func: echo},
+	{Last: "approved this call", Func: echo},
 	{System: as("qa"), Func: func(r modelsim.Request) reply {
 		tool, args, _ := strings.Cut(r.Asked()[strings.LastIndex(r.Asked(), "\n")+1:], " ")
 		return use(tool, args)

@@ -85,7 +85,7 @@ func newState(d *document.Document, contextTokens int) *state {
 	remarks := slices.Clone(d.Remarks)
 	for i, r := range remarks {
 		if len(d.Lists) > 0 && r.By.ID != "" && picksIn(r.Text) != nil {
-			remarks[i].Text += "\n[weft has dealt with this choice. It counts for an open list only as far as that list shows chosen points.]"
+			remarks[i].Text += "\n[weft has dealt with this choice. Do not apply it to any list: each open list shows what is chosen from it.]"
 		}
 	}
 	first := max(len(remarks)-document.Window, 0)

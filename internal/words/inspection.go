@@ -49,7 +49,7 @@ var (
 	FoundErrorsRose       = Phrase{"The rate has at least tripled.", "错误率至少是此前的三倍。"}
 	FoundNoDurations      = Phrase{"The request metrics record no durations.", "请求指标没有记录耗时。"}
 	FoundLatency          = Phrase{"Mean %s ms and p95 %s ms; %s ms and %s ms before. The threshold for p95 is %s ms.", "平均 %s 毫秒，P95 %s 毫秒；此前分别为 %s 和 %s 毫秒。P95 的阈值为 %s 毫秒。"}
-	FoundLatencyRose      = Phrase{"The mean is %s times what it was.", "平均延迟是此前的 %s 倍。"}
+	FoundLatencyRose      = Phrase{"The mean is %s times what it was. Twice is a warning, and ten times is critical.", "平均延迟是此前的 %s 倍。达到 2 倍为警告，10 倍为严重。"}
 	FoundLatencySpike     = Phrase{"The mean spiked to %s ms at %s.", "平均延迟一度飙升至 %s 毫秒（%s）。"}
 	FoundNoInstances      = Phrase{"Prometheus scrapes no target that belongs to the service.", "Prometheus 没有抓取属于该服务的目标。"}
 	FoundInstances        = Phrase{"%d of %d up at the window's end; %d at its start.", "时段结束时 %d/%d 个实例在线，开始时有 %d 个。"}
