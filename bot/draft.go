@@ -141,10 +141,14 @@ func (r *Reply) stepDraft(ctx context.Context, text, status string) (next time.D
 			return 0, err
 		}
 		return firstEdit, t.journal.flush(ctx)
-	case r.shown[i].holds(p), isBlank(text) && t.Resumed: // keep the words from before the crash
+	case r.shown[i].holds(p):
 		return firstEdit, nil
 	case !isBlank(text) && !r.worded:
 		return firstEdit, r.editNow(ctx, i, p)
+	case t.Resumed:
+		// The draft keeps its words from before the crash instead of starting over,
+		// and the many turns that resume together keep the edits for their answers.
+		return steadyEdits, nil
 	default:
 		keep := max(int(t.Bot.drafts.Load()), minReserve)
 		left, err := t.Bot.pacer.spare(ctx, r.quit, "chat.update", keep, func() error { return r.edit(ctx, i, p) })

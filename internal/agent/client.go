@@ -37,6 +37,7 @@ func NewClient(s Settings) *Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = maxIdleConns
 	transport.WriteBufferSize = 1 << 10 // a request is written once, and its buffer stays with the stream
+	transport.ReadBufferSize = 2 << 10
 	transport.DisableCompression = true // a decompressor costs each open stream 40 KB, and proxies buffer for it
 	c := &Client{settings: s.Effective(), http: &http.Client{
 		Transport: transport,

@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 )
 
-// tuneCollector lets the heap grow between collections by a fifth, and by at
+// tuneCollector lets the heap grow between collections by 15%, and by at
 // least 5 MB. By default it doubles, which costs a replica with hundreds of open
 // threads half as much memory again. The runtime has no setting for the floor,
 // so that comes from a ballast that the caller keeps: never touched, it takes no RAM.
@@ -13,6 +13,6 @@ func tuneCollector() (ballast []byte) {
 	if os.Getenv("GOGC") != "" {
 		return nil
 	}
-	debug.SetGCPercent(20)
-	return make([]byte, 24<<20)
+	debug.SetGCPercent(15)
+	return make([]byte, 32<<20)
 }
