@@ -21,7 +21,7 @@ const (
 	KindChange  Kind = "changed" // a message was edited or deleted
 	KindSlash   Kind = "slash"   // a slash command
 	KindClick   Kind = "click"   // a button, checkbox or menu
-	KindHome    Kind = "home"    // someone opened the Home tab
+	KindHome    Kind = "home"    // someone's Home tab is to be drawn
 	KindAlert   Kind = "alert"   // another bot started a thread in a watched channel
 	KindJob     Kind = "job"     // work that a handler enqueued
 )
@@ -85,6 +85,9 @@ func (e Event) inbox() string {
 	if e.isCatchUp() {
 		return e.catchUpInbox()
 	}
+	if e.Kind == KindHome {
+		return "home/" + e.UserID // one drawing at a time, so that the newest lands last
+	}
 	if e.Private || e.ThreadTS == "" {
 		return "own/" + e.ID
 	}
@@ -118,6 +121,15 @@ func WatchKey(channel string) string { return "watch/" + channel }
 func (b *Bot) Enqueue(ctx context.Context, e Event) error {
 	e.Kind = KindJob
 	return b.enqueue(ctx, e)
+}
+
+// RedrawHome has the principal's Home tab brought up to date, once per turn.
+func (t *Turn) RedrawHome(ctx context.Context) error {
+	return t.bot.enqueue(ctx, homeEvent(t.user.ID, t.id))
+}
+
+func homeEvent(user, cause string) Event {
+	return Event{Kind: KindHome, ID: "home/" + user + "/" + cause, UserID: user, Private: true}
 }
 
 // enqueue stores an event of weft's own, which has time to reach a store's replica.

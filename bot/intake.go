@@ -54,8 +54,7 @@ func (b *Bot) pushOnce(ctx context.Context, e Event) (notice string) {
 func (b *Bot) acceptEvent(ctx context.Context, m *slackapi.Message, shared bool) error {
 	switch {
 	case m.Type == "app_home_opened" && m.Tab == "home":
-		e := Event{Kind: KindHome, ID: "home/" + m.User + "/" + m.EventTS, UserID: m.User, Private: true}
-		return b.push(ctx, e, "")
+		return b.push(ctx, homeEvent(m.User, m.EventTS), "")
 	case m.Type == "agent_session_stopped" && m.ThreadTS != "":
 		return b.push(ctx, panelStop(m), "")
 	case m.Type != "message" && m.Type != "app_mention":

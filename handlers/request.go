@@ -79,11 +79,6 @@ func (r *Request) Features() []Feature { return slices.Clone(r.router.features) 
 // Action returns what carries out approved requests of a kind.
 func (r *Request) Action(kind string) Action { return r.router.actions[kind] }
 
-// RedrawHome brings the principal's Home tab up to date.
-func (r *Request) RedrawHome(ctx context.Context) error {
-	return r.router.events[bot.KindHome].ifSet(ctx, r)
-}
-
 // Tell makes the reply a line that only the principal sees.
 func (r *Request) Tell(p i18n.Phrase, args ...any) error {
 	r.Reply().Privately()

@@ -3,6 +3,7 @@ package home_test
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/weft/weft/internal/sim/modelsim"
 	"github.com/weft/weft/internal/sim/slacksim"
@@ -37,6 +38,25 @@ func TestHomeShowsOnlyTheViewersOwnChannels(t *testing.T) {
 			if page := other.Home("Things to try").Content(); strings.Contains(page, "merger") {
 				t.Errorf("%s sees:\n%s", other.ID, page)
 			}
+		}
+	})
+}
+
+func TestASlowDrawingDoesNotCoverANewerOne(t *testing.T) {
+	convtest.Virtual(t, world, func(t *testing.T, w *convtest.World) {
+		release := make(chan struct{})
+		w.Slack.Inject(slacksim.Fault{Method: "views.publish", Hook: func() { <-release }})
+		w.Slack.OpenHome(w.Ben.ID)
+		synctest.Wait()
+
+		w.Ben.Say("@weft remember this").Expect("Please confirm.")
+		w.Slack.OpenHome(w.Ben.ID)
+		synctest.Wait()
+		close(release)
+		w.Idle()
+
+		if view, _ := w.Slack.Home(w.Ben.ID); !strings.Contains(view.Content(), "Waiting for approval (1)") {
+			t.Errorf("Home lacks the request:\n%s", view.Content())
 		}
 	})
 }

@@ -105,7 +105,6 @@ func (p Person) Modal(texts ...string) slacksim.View {
 // Home opens the person's Home tab, and waits for it to show all the texts.
 func (p Person) Home(texts ...string) slacksim.View {
 	p.w.t.Helper()
-	p.w.Idle() // a click also redraws Home, and of two at once the older may land last
 	p.w.Slack.OpenHome(p.ID)
 	p.w.Idle()
 	return p.view("a Home tab", p.w.Slack.Home, texts)
