@@ -73,6 +73,7 @@ func TestABotThatAnswersEveryReplyCannotKeepWeftTalking(t *testing.T) {
 	convtest.Engines(t, world, func(t *testing.T, w *convtest.World) {
 		echo := addBot(w, "echo")
 		echo.Say("Hello")
+		w.Idle() // or it may arrive after the command, and count as an alert
 		w.Ben.Say("@weft watch alerts").Expect("each new alert from", "echo")
 		for i, want := range [][]string{{"Findings."}, {"Findings."}, {"Findings."}, {"skipping new ones"}, nil, nil} {
 			w.Advance(6 * time.Minute) // or they would be one storm
