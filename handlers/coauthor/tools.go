@@ -17,8 +17,8 @@ import (
 	"github.com/weft/weft/internal/text/search"
 )
 
-// docTools are the model's access to the document. Calls run in parallel, so they
-// work on a session of their own, one at a time.
+// docTools are the model's access to the document. Several writers may share them,
+// so they work on a session of their own, one call at a time.
 type docTools struct {
 	mu sync.Mutex
 	session
@@ -29,7 +29,7 @@ func (a author) docTools() *docTools {
 }
 
 // tool makes a tool that starts from the document as it is now. Tools ask for a
-// section's title, since a parallel call may change what a number means.
+// section's title, since an earlier call may change what a number means.
 func tool[In any](t *docTools, name, description string, run func(context.Context, In) (string, error)) agent.Tool {
 	return agent.NewTool(name, agent.InThread, description, func(ctx context.Context, in In) (agent.Result, error) {
 		t.mu.Lock()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -88,6 +89,7 @@ type run struct {
 	request  int  // index of the message being answered; those before it may be dropped
 	budget   int  // tokens for messages
 	noVision bool // the model has refused images
+	links    Links
 }
 
 // Run continues the conversation until the model answers without calling a
@@ -106,7 +108,7 @@ func (a *Agent) Run(ctx context.Context, messages []Message) (Outcome, error) {
 		r.messages = append(r.messages, reply.Incoming...)
 		out.Reasoning = strings.TrimSpace(out.Reasoning + "\n\n" + reply.Reasoning)
 		if len(reply.Calls) == 0 {
-			out.Text = reply.Text
+			out.Text = r.links.expand(reply.Text)
 			return out, nil
 		}
 
@@ -122,7 +124,7 @@ func (a *Agent) Run(ctx context.Context, messages []Message) (Outcome, error) {
 			return out, err
 		}
 		if len(more) == 0 && endsRun(steps) {
-			out.Aside = reply.Text
+			out.Aside = r.links.expand(reply.Text)
 			return out, nil
 		}
 		r.messages = append(r.messages, more...)
@@ -135,6 +137,7 @@ func (r *run) record(reply Message, steps []Step) {
 	for _, s := range steps {
 		result := Message{Role: ToolResult, CallID: s.Call.ID, Text: s.Result.Text, Images: s.Result.Images}
 		r.messages = append(r.messages, result)
+		maps.Copy(r.links, s.Result.Links)
 	}
 }
 
@@ -187,7 +190,7 @@ func (a *Agent) start(messages []Message) *run {
 	window := a.Window()
 	budget := window - window/8 - Tokens(a.System) - toolTokens(tools)
 	return &run{
-		Agent: a, tools: tools, messages: slices.Clip(messages),
+		Agent: a, tools: tools, messages: slices.Clip(messages), links: Links{},
 		request: len(messages) - 1, budget: max(budget, window/4),
 	}
 }

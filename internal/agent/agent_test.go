@@ -62,6 +62,58 @@ func echo(runs *atomic.Int32) agent.Tool {
 	})
 }
 
+func TestCallsThatMayBuildOnEachOtherRunInOrder(t *testing.T) {
+	t.Parallel()
+	const letters = "abcdefghijklmnop"
+	effects := map[string]agent.Effect{"change": agent.Changes, "script": agent.RunsCode, "write": agent.InThread}
+	var a agent.Agent
+	var ran string
+	for name, effect := range effects {
+		a.Tools = append(a.Tools, agent.NewTool(name, effect, "Appends.", func(_ context.Context, in echoInput) (agent.Result, error) {
+			ran += in.Text
+			return agent.Result{}, nil
+		}))
+	}
+	var calls []modelsim.Call
+	for i, letter := range letters {
+		calls = append(calls, modelsim.NewCall(a.Tools[i%len(a.Tools)].Name, echoInput{string(letter)}))
+	}
+	_, a.Model = scripted(t, openai.Settings{},
+		modelsim.Rule{Times: 1, Reply: modelsim.Reply{Calls: calls}}, modelsim.Rule{Reply: modelsim.Say("done")})
+	if must(a.Run(t.Context(), ask("q"))); ran != letters {
+		t.Errorf("ran in the order %s", ran)
+	}
+}
+
+func TestPeopleGetTheAddressOfALinkThatTheModelNames(t *testing.T) {
+	t.Parallel()
+	const address = "https://metrics.example/graph?expr=up"
+	links := agent.Links{}
+	name := links.Add(address)
+	look := agent.NewTool("look", agent.Reads, "Looks.", func(context.Context, struct{}) (agent.Result, error) {
+		return agent.Result{Text: "see " + name, Links: links}, nil
+	})
+	model, client := scripted(t, openai.Settings{},
+		modelsim.Rule{After: "look", Reply: modelsim.Say("It is [up](" + name + ").")}, modelsim.Rule{Reply: modelsim.Use("look", "{}")})
+	journal := map[string]json.RawMessage{}
+	var shown string
+	a := agent.Agent{Model: client, Tools: []agent.Tool{look}, OnText: func(text string) { shown = text }}
+	a.Journal = func(_ context.Context, key string, fn func() (json.RawMessage, error)) (_ json.RawMessage, err error) {
+		if journal[key] == nil {
+			journal[key], err = fn()
+		}
+		return journal[key], err
+	}
+	for _, attempt := range []string{"first", "replayed"} {
+		if out, want := must(a.Run(t.Context(), ask("q"))), "It is [up]("+address+")."; out.Text != want || shown != want {
+			t.Errorf("%s: answer %q after showing %q", attempt, out.Text, shown)
+		}
+	}
+	if requests := model.Requests(); len(requests) != 2 || strings.Contains(requests[1].Body, "metrics.example") {
+		t.Errorf("the model was sent %+v", requests)
+	}
+}
+
 func TestCallsRunTogetherAndAnswerInOrder(t *testing.T) {
 	onBothAPIs(t, func(t *testing.T, api string) {
 		model, client := scripted(t, openai.Settings{API: api},
@@ -69,7 +121,7 @@ func TestCallsRunTogetherAndAnswerInOrder(t *testing.T) {
 			modelsim.Rule{Reply: modelsim.Reply{Reasoning: "hm", Calls: []modelsim.Call{modelsim.NewCall("meet", echoInput{"a"}), modelsim.NewCall("meet", echoInput{"b"})}}})
 		var both sync.WaitGroup
 		both.Add(2)
-		a := agent.Agent{Model: client, System: "rules", Tools: []agent.Tool{agent.NewTool("meet", agent.InThread, "Waits for another call.", func(_ context.Context, in echoInput) (agent.Result, error) {
+		a := agent.Agent{Model: client, System: "rules", Tools: []agent.Tool{agent.NewTool("meet", agent.Reads, "Waits for another call.", func(_ context.Context, in echoInput) (agent.Result, error) {
 			both.Done()
 			both.Wait()
 			return agent.Result{Text: in.Text}, nil

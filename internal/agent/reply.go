@@ -22,16 +22,16 @@ const (
 // reply gets a message that is worth keeping from the model: one with calls or
 // a whole answer. On the last step only an answer will do.
 func (r *run) reply(ctx context.Context, incoming []Message, last bool) (Reply, error) {
-	req := Request{
-		Model: r.ModelName, System: r.System, Tools: r.tools,
-		OnText: r.OnText, OnWait: r.OnWait, Background: r.Background,
-	}
+	req := Request{Model: r.ModelName, System: r.System, Tools: r.tools, OnWait: r.OnWait, Background: r.Background}
 	extra := slices.Clip(incoming) // what this step sends after the conversation
 	if last && len(req.Tools) > 0 {
 		req.NoCalls = true
 		extra = append(extra, Message{Role: User, Text: nudgeLastStep})
 	}
 	var written string // by replies that ran into the output limit
+	if r.OnText != nil {
+		req.OnText = func(text string) { r.OnText(r.links.expand(written + text)) }
+	}
 	for wasEmpty, continuations := false, 0; ; {
 		reply, err := r.next(ctx, req, extra)
 		if err != nil {
@@ -55,9 +55,6 @@ func (r *run) reply(ctx context.Context, incoming []Message, last bool) (Reply, 
 			continuations++
 			written += reply.Text
 			extra = append(extra, reply.Message, Message{Role: User, Text: nudgeContinue})
-			if r.OnText != nil {
-				req.OnText = func(text string) { r.OnText(written + text) }
-			}
 		default:
 			reply.Text = written + reply.Text
 			return reply, nil

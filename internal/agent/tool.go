@@ -44,6 +44,7 @@ type Result struct {
 	Images   []File `json:"images,omitempty"`   // for the model to look at: PNG, JPEG, GIF or WebP
 	Files    []File `json:"files,omitempty"`    // for the people in the thread
 	Evidence string `json:"evidence,omitempty"` // the queries and time windows behind Text
+	Links    Links  `json:"links,omitempty"`    // those that Text names
 	// Ends means that the tool has taken the request over, so the model is not
 	// called again, unless to hear that a call beside it failed.
 	Ends bool `json:"ends,omitempty"`
