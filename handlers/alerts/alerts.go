@@ -111,7 +111,7 @@ func (a alerts) find(ctx context.Context, r *handlers.Request, alert string) (fi
 		return findings{}, err
 	}
 	chart, err := report.Timeline()
-	return findings{report.Markdown(), report.Text(), report.Cause(), chart}, err
+	return findings{report.Markdown(), report.ForModel(nil), report.Cause(), chart}, err
 }
 
 // post gives the findings a message of their own, which stays whatever becomes of the model's.

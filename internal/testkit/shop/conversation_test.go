@@ -45,7 +45,7 @@ func script() []modelsim.Rule {
 			return modelsim.Use("dispatchExpertTask", map[string]any{"targetExpertId": "inspection", "task": request, "final": true})
 		})},
 		{After: "inspect_service", Func: from(modelsim.Say)},
-		{System: data, Asked: "trend", Reply: modelsim.Use("metrics_chart", `{"query": "sum by (job) (up)", "title": "Targets up"}`)},
+		{System: data, Asked: "trend", Reply: modelsim.Use("metrics_chart", `{"queries": [{"query": "sum by (job) (up)"}], "title": "Targets up"}`)},
 		{System: data, Asked: "failing", Reply: modelsim.Use("service_stats", `{"sort": "errors"}`)},
 		{System: data, Reply: modelsim.Use("service_stats", `{}`)},
 		{System: inspection, Func: from(func(task string) modelsim.Reply {
@@ -115,7 +115,7 @@ func TestExpertsFindThePlantedFaults(t *testing.T) {
 	t.Run("the cause, in three model calls", func(t *testing.T) {
 		w := start(t)
 		thread := w.Ana.Say("@weft why is " + shop.Front + " slow?")
-		thread.Expect("The likeliest cause is "+shop.Slow, "rollout 1.41.0 → 1.42.0")
+		thread.Expect("The likeliest cause is "+shop.Slow, "rollout 1.41.0 → 1.42.0", "[query]("+backends.Prometheus+"/graph?")
 		if _, err := png.Decode(bytes.NewReader(attached(t, thread, "timeline.png"))); err != nil {
 			t.Error(err)
 		}

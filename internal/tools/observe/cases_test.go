@@ -120,8 +120,9 @@ func TestWhatUsedToBeReadWrongly(t *testing.T) {
 			t.Fatal(err)
 		}
 		b := open(t, several)
-		tooltest.Has(t, tooltest.Call(t, b, "investigate", h.args("")).Text,
-			"1. staging/cart", "!default/cart", "https://staging.example/prom/graph?", "Not read: Prometheus eu-west answered 404")
+		found := tooltest.Call(t, b, "investigate", h.args(""))
+		tooltest.Has(t, fmt.Sprint(found.Links), "https://staging.example/prom/graph?")
+		tooltest.Has(t, found.Text, "1. staging/cart", "!default/cart", "Not read: Prometheus eu-west answered 404")
 		query := `"query": "count(http_request_duration_seconds_count)",`
 		tooltest.Has(t, tooltest.Call(t, b, "metrics_query", h.args(query)).Text, `="default"} 2`, `="staging"} 2`, "eu-west answered 404")
 		tooltest.Has(t, tooltest.Call(t, b, "metrics_query", h.args(query+`"server": "staging",`)).Text, "staging", "!default", "!404")
@@ -150,7 +151,7 @@ func TestWhatUsedToBeReadWrongly(t *testing.T) {
 		})
 		date := h.end.AddDate(0, 0, -3).Format(time.DateOnly)
 		call(t, h, "metrics_query", `"query": "probe_success", "window": "7d",`, "Step: 1m.", "min 0 at "+date+" 11:44:00", " 11:44 0;")
-		call(t, h, "metrics_chart", `"query": "probe_success", "window": "30d",`, "Step: 5m. What lasted less may not show")
+		call(t, h, "metrics_chart", `"queries": [{"query": "probe_success"}], "window": "30d",`, "Step: 5m. What lasted less may not show")
 		call(t, h, "alerts", `"window": "7d",`, "from "+date+" 11:44:00 to "+date+" 11:47:00", "exact to 1m")
 		call(t, h, "investigate", `"window": "7d",`, "from "+date+" 11:43 to "+date+" 11:47, now over", "in steps of 56m")
 		call(t, h, "inspect_service", `"service": "cart", "window": "7d",`, "Errors [critical]")

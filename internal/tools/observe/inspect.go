@@ -69,7 +69,8 @@ type inspection struct {
 }
 
 type inspectInput struct {
-	Service string `json:"service" jsonschema:"the service's name"`
+	Service  string `json:"service" jsonschema:"the service's name"`
+	Language string `json:"language,omitempty" jsonschema:"of the report, English or Chinese; only if the task names one"`
 	When
 }
 
@@ -77,6 +78,9 @@ func (p *probe) inspectService(ctx context.Context, in inspectInput) (result age
 	w, err := in.resolve(p.selection.End)
 	if err != nil {
 		return result, err
+	}
+	if in.Language != "" {
+		p.selection.Lang = i18n.Named(in.Language)
 	}
 	v, err := p.survey(ctx, w)
 	if err != nil {

@@ -55,7 +55,8 @@ func (p *probe) investigate(ctx context.Context, in investigateInput) (agent.Res
 		return agent.Result{}, err
 	}
 	report := inv.report()
-	result := agent.Result{Text: w.heading() + report.Text()}
+	result := agent.Result{Links: agent.Links{}}
+	result.Text = report.ForModel(result.Links)
 	result.Files, err = report.Timeline()
 	for _, chart := range result.Files {
 		result.Text += "\n" + chart.Name + " is attached to the thread."

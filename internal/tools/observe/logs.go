@@ -164,7 +164,7 @@ func (p *probe) logsQuery(ctx context.Context, in logsInput) (agent.Result, erro
 	case err != nil:
 		return agent.Result{}, err
 	case metric && in.Chart:
-		return p.trend(ctx, []*client{p.loki}, in.Query, "", w)
+		return p.trend(ctx, []*client{p.loki}, []namedQuery{{Query: in.Query}}, "", w)
 	case metric:
 		return p.values(ctx, []*client{p.loki}, in.Query, w)
 	}

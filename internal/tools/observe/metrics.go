@@ -12,7 +12,6 @@ import (
 	"github.com/prometheus/common/model"
 
 	"github.com/weft/weft/internal/agent"
-	"github.com/weft/weft/internal/tools"
 )
 
 const (
@@ -93,13 +92,19 @@ func (p *probe) chosen(in Where) ([]*client, error) {
 // serverLabel tells apart the series of several servers. It is no label's name, so no query can use it.
 const serverLabel = "(server)"
 
+// with returns the series with one more label.
+func (s series) with(label model.LabelName, value string) series {
+	s.Metric = model.Metric(model.LabelSet{label: model.LabelValue(value)}.Merge(model.LabelSet(s.Metric)))
+	return s
+}
+
 // fromEach runs a query on each backend, and marks each series with its server.
 func (p *probe) fromEach(from []*client, query func(*client) ([]series, error)) (all []series, _ error) {
 	err := p.each(from, func(c *client) error {
 		found, err := query(c)
 		for _, s := range found {
 			if tag := p.tag(c); tag != "" {
-				s.Metric = model.Metric(model.LabelSet{serverLabel: model.LabelValue(tag)}.Merge(model.LabelSet(s.Metric)))
+				s = s.with(serverLabel, tag)
 			}
 			all = append(all, s)
 		}
@@ -169,53 +174,4 @@ func describeValue(s series) string {
 		return describeTrend(s, 0, time.Time{})
 	}
 	return s.Metric.String() + " " + strconv.FormatFloat(s.last(), 'g', 12, 64)
-}
-
-type chartInput struct {
-	Query string `json:"query" jsonschema:"PromQL; scale it to a readable unit"`
-	Title string `json:"title,omitempty" jsonschema:"a short title with the unit, in English: the chart's font has no Chinese"`
-	When
-	Where
-}
-
-func (p *probe) metricsChart(ctx context.Context, in chartInput) (agent.Result, error) {
-	w, windowErr := in.resolve(p.selection.End)
-	from, err := p.chosen(in.Where)
-	if err := cmp.Or(windowErr, err); err != nil {
-		return agent.Result{}, err
-	}
-	return p.trend(ctx, from, in.Query, in.Title, w)
-}
-
-// trend describes a query's result over a window and draws it.
-func (p *probe) trend(ctx context.Context, from []*client, query, title string, w window) (agent.Result, error) {
-	found, w, err := p.overEach(ctx, from, query, w)
-	if err != nil {
-		return agent.Result{}, err
-	}
-	result := agent.Result{Text: describeTrends(found, w)}
-	drawn := mostTellingSeries(found, maxLines, w)[:min(len(found), maxLines)]
-	if !drawable(title) {
-		title = ""
-	}
-	picture := chart{title: p.secrets.Redact(cmp.Or(title, query)), window: w}
-	for i, name := range legend(drawn) {
-		picture.lines = append(picture.lines, line{p.secrets.Redact(name), drawn[i]})
-	}
-	if picture.empty() {
-		result.Text += "There is nothing to draw."
-		return result, nil
-	}
-	png, err := picture.png()
-	if err != nil {
-		return result, fmt.Errorf("draw the chart: %w", err)
-	}
-	name := cmp.Or(strings.ToLower(tools.SafeName(p.secrets.Redact(title))), "chart") + ".png"
-	result.Files = []agent.File{{Name: name, Type: "image/png", Data: png}}
-	which := "all"
-	if len(drawn) < len(found) {
-		which = fmt.Sprintf("the %d that changed most or are highest, of", len(drawn))
-	}
-	result.Text += fmt.Sprintf("%s, a chart of %s %d series, is attached to the thread.", name, which, len(found))
-	return result, nil
 }

@@ -107,7 +107,8 @@ func (b *Provider) Tools(_ context.Context, s tools.Selection) []tools.Group {
 		group("inspection", "PROMETHEUS_URL", hasMetrics,
 			probing(base, InvestigateTool,
 				"Find the cause of trouble, in one service or in any. Ranks suspects by what changed and who calls whom, "+
-					"with the onset, the pod, route or version, rollouts, restarts and new log lines, and attaches a timeline.",
+					"with the onset, the pod, route or version, rollouts, restarts and new log lines, and attaches a timeline. "+
+					"It also finds disks that are filling and memory near its limit.",
 				(*probe).investigate),
 			probing(base, InspectTool,
 				"Grade one service's health, and attach an HTML report with charts. It includes what investigate finds.",

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/weft/weft/internal/agent"
 	"github.com/weft/weft/internal/diagnose"
 	"github.com/weft/weft/internal/i18n"
 	"github.com/weft/weft/internal/text"
@@ -180,11 +181,29 @@ func (r *Report) Markdown() string {
 	})
 }
 
-// Text writes the report for a terminal or a model, with each query and its link.
+// Text writes the report for a terminal, with each query and its link.
 func (r *Report) Text() string {
+	return r.plain(func(link string) string { return link })
+}
+
+// ForModel writes the report for a model, with each query. With links, it adds
+// the queries' links to those, and gives their names.
+func (r *Report) ForModel(links agent.Links) string {
+	const note = "[Times can be off by three minutes, so closer ones do not show what came first. " +
+		"What was checked and is not listed has either not changed or is not reported by that service.]"
+	return r.plain(func(link string) string {
+		if links == nil || link == "" {
+			return ""
+		}
+		return "[" + msgQuery.In(r.lang) + "](" + links.Add(link) + ")"
+	}) + "\n" + note
+}
+
+func (r *Report) plain(show func(link string) string) string {
+	const indent = "\n     "
 	return r.write(style{
 		plain: text.OneLine, strong: text.OneLine,
-		evidence: func(f Finding) string { return strings.TrimRight("\n     "+f.Query+"\n     "+f.Link, " \n") },
+		evidence: func(f Finding) string { return strings.TrimRight(indent+f.Query+indent+show(f.Link), " \n") },
 	})
 }
 

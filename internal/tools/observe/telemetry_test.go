@@ -41,11 +41,14 @@ func TestOnARealPrometheusAndAlertmanager(t *testing.T) {
 		{"an instant", "metrics_query", `{"query": "up == 0"}`, []string{`job="mailer"} 0`, "!catalog"}},
 		{"a scalar", "metrics_query", `{"query": "6 * 7"}`, []string{"{} 42"}},
 		{"a range", "metrics_query", `{"query": "up{job=\"mailer\"}", "window": "2h"}`, []string{"Step: 1m.", "min 0 at", "mean 0.9", "max 1"}},
-		{"a series that ends early", "metrics_chart", `{"query": "rate(http_server_request_duration_seconds_count{job=\"mailer\"}[2m])"}`, []string{"no data after", "all 1 series"}},
+		{"a series that ends early", "metrics_chart", `{"queries": [{"query": "rate(http_server_request_duration_seconds_count{job=\"mailer\"}[2m])"}]}`, []string{"no data after", "all 1 series"}},
 		{"a series that does not", "metrics_query", `{"query": "up", "window": "61m"}`, []string{"!no data after"}},
 		{"an alert that goes on", "alerts", `{"contains": "checkout"}`, []string{"still firing at the window's end"}},
 		{"many series", "metrics_query", `{"query": "{job!=\"\"}"}`, []string{"not shown]"}},
-		{"nothing to draw", "metrics_chart", `{"query": "absent_metric"}`, []string{"No data", "nothing to draw"}},
+		{"two measures with the same labels", "metrics_chart", `{"queries": [{"query": "sum(up)", "name": "targets"}, {"query": "max(up)"}]}`,
+			[]string{`(query)="targets"`, `(query)="query 2"`, "all 2 series"}},
+		{"a report in the language that was asked for", "inspect_service", `{"service": "payments", "language": "Chinese"}`, []string{"现已恢复"}},
+		{"nothing to draw", "metrics_chart", `{"queries": [{"query": "absent_metric"}]}`, []string{"No data", "nothing to draw"}},
 		{"alerts", "alerts", `{}`, []string{"above one second\n  description: Orders may time out.\n  runbook_url: https://wiki.example/runbooks/latency\n  rule: job:latency:p95 > 1\n", `HighErrorRate{job="payments", severity="critical"} from`}},
 		{"a resolved alert", "alerts", `{"contains": "Payments"}`, []string{"None that match, of 1", "HighErrorRate", "!HighLatency", "!still firing"}},
 		{"a short alert in a long window", "alerts", `{"window": "7d"}`, []string{"HighErrorRate"}},
@@ -56,7 +59,7 @@ func TestOnARealPrometheusAndAlertmanager(t *testing.T) {
 		{"stopped", "inspect_service", `{"service": "mailer"}`, []string{"Traffic [critical]", "silent since", "0 of 1 up"}},
 		{"silent all window", "inspect_service", `{"service": "mailer", "window": "8m"}`, []string{"Traffic [critical]", "Errors [no data]", "Latency [no data]"}},
 		{"slow because of another", "inspect_service", `{"service": "storefront"}`, []string{"The likeliest cause is checkout.", "Dependencies [warning]", "checkout: rollout 1.41.0 → 1.42.0"}},
-		{"a cause", "investigate", `{"service": "storefront"}`, []string{"1. checkout\n   - mean latency", "2. storefront, which suffers from checkout", "/graph?g0.", "!payments", "timeline.png"}},
+		{"a cause", "investigate", `{"service": "storefront"}`, []string{"1. checkout\n   - mean latency", "2. storefront, which suffers from checkout", "[query](link:", "!/graph?", "!payments", "timeline.png"}},
 		{"every cause", "investigate", `{}`, []string{"checkout", "payments", "mailer", "!catalog", "!search", "the errors of legacy"}},
 		{"new lines", "investigate", `{"service": "payments"}`, []string{"new in the logs (12 read", "gateway timeout", "!is cold", "!hunter22"}},
 		{"no cause", "investigate", `{"service": "catalog"}`, []string{"No suspect", "Checked: errors, latency, traffic", "No data: memory limits", "!timeline.png"}},
@@ -95,7 +98,7 @@ func TestOnARealPrometheusAndAlertmanager(t *testing.T) {
 	})
 
 	t.Run("a chart", func(t *testing.T) {
-		result := tooltest.Call(t, b, "metrics_chart", `{"query": "sum by (job) (rate(http_server_request_duration_seconds_count[2m]))", "title": "Requests / second"}`)
+		result := tooltest.Call(t, b, "metrics_chart", `{"queries": [{"query": "sum by (job) (rate(http_server_request_duration_seconds_count[2m]))"}], "title": "Requests / second"}`)
 		if len(result.Files) != 1 || result.Files[0].Name != "requests-second.png" {
 			t.Fatalf("no chart: %s", result.Text)
 		}
@@ -103,7 +106,7 @@ func TestOnARealPrometheusAndAlertmanager(t *testing.T) {
 			t.Error(err)
 		}
 		for _, odd := range []string{"vector(0)", "-up", "1 / up", "up * 1e18", "up / 1e12"} {
-			tooltest.Has(t, tooltest.Call(t, b, "metrics_chart", fmt.Sprintf(`{"query": %q, "title": "在线"}`, odd)).Text, "chart.png")
+			tooltest.Has(t, tooltest.Call(t, b, "metrics_chart", fmt.Sprintf(`{"queries": [{"query": %q}], "title": "在线"}`, odd)).Text, "chart.png")
 		}
 	})
 
@@ -139,7 +142,7 @@ func BenchmarkTelemetry(b *testing.B) {
 	for _, c := range [][2]string{
 		{"service_stats", `{}`},
 		{"inspect_service", `{"service": "payments"}`},
-		{"metrics_chart", `{"query": "rate(process_cpu_seconds_total[2m])"}`},
+		{"metrics_chart", `{"queries": [{"query": "rate(process_cpu_seconds_total[2m])"}]}`},
 	} {
 		b.Run(c[0], func(b *testing.B) {
 			for b.Loop() {
