@@ -7,6 +7,7 @@ import (
 
 	"github.com/weft/weft/bot/slackapi"
 	"github.com/weft/weft/bot/slackfmt"
+	"github.com/weft/weft/internal/i18n"
 )
 
 const (
@@ -143,6 +144,10 @@ func (t *Turn) engage() {
 	th := t.thread
 	th.NeedsMention = th.NeedsMention || th.Partner != "" && th.Partner != t.user.ID && !th.AnswersAll
 	th.Partner, th.Lang = t.user.ID, t.lang
+	if th.Langs == nil {
+		th.Langs = map[string]i18n.Lang{}
+	}
+	th.Langs[t.user.ID] = t.lang
 	for _, e := range t.events {
 		// Where weft hears everything it may stay silent, and a mention that is added then asks it to speak.
 		if e.Mention || !th.AnswersAll {

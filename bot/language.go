@@ -16,7 +16,8 @@ func (b *Bot) Lang(u slackapi.User, text string) i18n.Lang {
 	return cmp.Or(i18n.Detect(slackfmt.WithoutTokens(text)), i18n.Named(u.Locale))
 }
 
-// language is that of what the principal wrote, if that says enough, or else the thread's.
+// language is that of what the principal wrote, if that says enough, or else
+// what they last wrote in the thread, or else the thread's.
 func (t *Turn) language() i18n.Lang {
 	b := t.bot
 	if t.event.Lang != "" {
@@ -29,7 +30,7 @@ func (t *Turn) language() i18n.Lang {
 	if written == i18n.Chinese || isProse || b.Settings.Language != "" {
 		return written
 	}
-	return cmp.Or(t.thread.Lang, b.Lang(t.user, ""))
+	return cmp.Or(t.thread.Langs[t.user.ID], t.thread.Lang, b.Lang(t.user, ""))
 }
 
 // shortReply is the length up to which a message, such as "ok" or "keep 1,4", says nothing of its writer's language.

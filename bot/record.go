@@ -48,7 +48,9 @@ type threadRecord struct {
 	// AnswersAll threads need no mention from anyone, and several people's
 	// messages may share a turn.
 	AnswersAll bool      `json:"attentive,omitempty"`
-	Lang       i18n.Lang `json:"lang,omitempty"`
+	Lang       i18n.Lang `json:"lang,omitempty"` // of the last request
+	// Langs is, by person, the language of their last request.
+	Langs map[string]i18n.Lang `json:"langs,omitempty"`
 
 	// Answered names the newest messages that a turn has answered, since each may come again.
 	Answered []string `json:"answered_ts,omitempty"`

@@ -77,6 +77,14 @@ func TestThreePeopleWriteAndSignOff(t *testing.T) {
 	})
 }
 
+func TestACommandIsAnsweredInItsWritersLanguage(t *testing.T) {
+	t.Parallel()
+	m := plan(t, on("太长", modelsim.Say("好的。")))
+	m.say(m.Chen, "第一节太长了", "好的。")
+	m.say(m.Ana, "approve 1", "signed off")
+	m.say(m.Chen, "approve 1", "确认")
+}
+
 func TestThreePeopleWriteInChinese(t *testing.T) {
 	t.Parallel()
 	convtest.Engines(t, convtest.Options{}, func(t *testing.T, w *convtest.World) {
