@@ -31,7 +31,7 @@ func TestTheBrainFindsADocumentByItsText(t *testing.T) {
 	has(t, m.Ben.In(convtest.Incidents).Say("@weft find cost").Replies().Content(), "Ship in May.", "/archives/", "!任务队列")
 	has(t, m.Ben.DM("find 总线").Replies().Content(), "我们改用消息总线。", "!Plan")
 	has(t, m.Ben.DM("find").Replies().Content(), "任务队列", "Plan")
-	has(t, m.Ben.DM("find zebra").Replies().Content(), "None fits")
+	has(t, m.Ben.DM("find zebra").Replies().Content(), "None fits", "任务队列", "still a draft", "!Ship in May.")
 }
 
 func TestToolsToFindADocumentWaitForTheFirst(t *testing.T) {

@@ -27,8 +27,11 @@ const (
 	maxExcerpt = 800
 )
 
+const nothingMatches = "\nNothing matches. People may have said it in other words. Before you give up, try the words " +
+	"that the message itself would use, or leave out the query to see what one person or channel said."
+
 type searchInput struct {
-	Query   string `json:"query" jsonschema:"key words, in the language that people wrote in"`
+	Query   string `json:"query,omitempty" jsonschema:"words that the message may contain; any one can match, and no synonym does. Leave out for the newest messages"`
 	Channel string `json:"channel,omitempty" jsonschema:"only this channel"`
 	Person  string `json:"person,omitempty" jsonschema:"only what this person wrote"`
 	dates
@@ -59,10 +62,11 @@ func (s *session) search(ctx context.Context, in searchInput) (agent.Result, err
 	if ctx.Err() != nil {
 		return agent.Result{}, context.Cause(ctx)
 	}
-	threads := interleave(s.rank(ctx, s.threadsIn(stretches), q), indexed)
-	covered := coverage(stretches, p, len(indexed) > 0)
+	candidates := s.candidates(ctx, s.threadsIn(stretches), q)
+	threads := interleave(rank(candidates, q.Query), indexed)
+	covered := coverage(stretches, q, len(indexed) > 0) + otherLanguage(candidates, q.Query)
 	if len(threads) == 0 {
-		return agent.Result{Text: covered + "\nNothing matches. Other words or dates may."}, nil
+		return agent.Result{Text: covered + nothingMatches}, nil
 	}
 	return agent.Result{Text: conversation.CiteNote + covered + "\n" + s.list(ctx, threads)}, nil
 }

@@ -51,9 +51,9 @@ type candidate struct {
 	subject string // of its thread, if it is a reply
 }
 
-// rank returns excerpts of the threads that best answer the question.
-func (s *session) rank(ctx context.Context, threads []*thread, q question) []*thread {
-	matches := best(s.candidates(ctx, threads, q), q.Query)
+// rank returns excerpts of the threads whose messages best fit the query.
+func rank(all []candidate, query string) []*thread {
+	matches := best(all, query)
 	var order []*thread
 	matched := map[*thread][]string{}
 	for _, c := range matches {

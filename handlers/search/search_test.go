@@ -103,6 +103,16 @@ func TestADecisionIsFoundInAReplyInAnotherChannel(t *testing.T) {
 		w.link(other, chinese), "周会记录", "!Postgres", "!#general")
 }
 
+func TestASearchSaysWhenItsWordsAreInTheWrongLanguage(t *testing.T) {
+	w := start(t, convtest.Options{})
+	w.Ana.Say("the launch is in February")
+	has(t, w.ask(w.Ben, `search_slack {"query": "launch"}`), "!Some messages")
+	has(t, w.ask(w.Ben, `search_slack {"query": "发布"}`), "Some messages are in English")
+	w.Chen.Say("发布推迟到三月")
+	has(t, w.ask(w.Ben, `search_slack {"query": "launch"}`), "February", "Some messages are in Chinese")
+	has(t, w.ask(w.Ben, `search_slack {"query": "launch 发布"}`), "February", "三月", "!Some messages")
+}
+
 func TestASearchSaysWhatItLeftAndGoesOnFromThere(t *testing.T) {
 	w := start(t, convtest.Options{})
 	w.Chen.Reply(w.Ana.Say("the oldest"), "the password is swordfish")
@@ -139,7 +149,7 @@ func TestFilters(t *testing.T) {
 	w.Advance(48 * time.Hour)
 	for call, want := range map[string][]string{
 		`{"query": "budget", "person": "@Chen"}`:        {"says chen", "!says ana"},
-		`{"query": "", "person": "ana"}`:                {"says ana", "!says chen"},
+		`{"person": "ana"}`:                             {"says ana", "!says chen"},
 		`{"query": "budget", "to": "2027-01-04"}`:       {"says ana", "!says chen"},
 		`{"query": "budget", "from": "2027-01-06"}`:     {"says chen", "!says ana"},
 		`{"query": "budget", "from": "last week"}`:      {"neither a day"},
