@@ -24,7 +24,7 @@ func (b *Brain) Available(ctx context.Context, r *handlers.Request) []experts.Av
 }
 
 func (b *Brain) available(ctx context.Context, r *handlers.Request, e experts.Expert, channel string) experts.Available {
-	a := experts.Available{Expert: e, Closed: permit(ctx, r, e, channel)}
+	a := experts.Available{Expert: e, Servers: b.Tools.ServersOf(e.ID), Closed: permit(ctx, r, e, channel)}
 	if a.Closed != nil {
 		return a
 	}

@@ -135,6 +135,20 @@ func TestEachPersonActsAsThemselves(t *testing.T) {
 	})
 }
 
+func TestTheBrainIsToldWhichExpertHasAServer(t *testing.T) {
+	w := start(t, "person", nil)
+	w.Ben.Say(question).Expect("must first sign in to pages")
+	var told []string
+	for line := range strings.Lines(w.Model.Requests()[0].System) {
+		if strings.Contains(line, "connected services: pages") {
+			told = append(told, line)
+		}
+	}
+	if len(told) != 1 || !strings.HasPrefix(told[0], "- ops:") {
+		t.Errorf("the experts with the server are %q", told)
+	}
+}
+
 func TestAPastedAddressMustBeOnesOwn(t *testing.T) {
 	w := start(t, "person", nil)
 	bens, chens := w.Ben.Say(question), w.Chen.Say(question)

@@ -29,6 +29,16 @@ func (r *Registry) Review(experts []Selection) (statuses []Status) {
 	return statuses
 }
 
+// ServersOf names the servers that an expert has without its file naming them. It contacts nothing.
+func (r *Registry) ServersOf(expert string) (names []string) {
+	for _, p := range r.providers {
+		if lister, ok := p.(ServerLister); ok {
+			names = append(names, lister.ServersOf(expert)...)
+		}
+	}
+	return names
+}
+
 // Reload reads the providers' files now, and reports what is wrong with them.
 // Resolve also notices a change by itself.
 func (r *Registry) Reload() (err error) {

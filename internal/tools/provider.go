@@ -74,6 +74,8 @@ type (
 	Reconnecter interface{ Reconnect() }
 	// A Reloader holds what it has read from files. Reload reads them again and says what is wrong with them.
 	Reloader interface{ Reload() error }
+	// A ServerLister has servers whose configuration gives them to experts. ServersOf names one expert's.
+	ServerLister interface{ ServersOf(expert string) []string }
 	// A Reviewer has configuration that names experts. Review compares it with the experts that exist.
 	Reviewer interface {
 		Review(experts []Selection) []Status

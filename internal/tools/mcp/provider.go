@@ -122,6 +122,17 @@ func (p *Provider) Tools(ctx context.Context, sel tools.Selection) (groups []too
 	return groups
 }
 
+// ServersOf implements tools.ServerLister.
+func (p *Provider) ServersOf(expert string) (names []string) {
+	servers, _ := p.servers() // Review reports a file that cannot be read
+	for _, s := range servers {
+		if s.Experts.has(expert) {
+			names = append(names, s.name)
+		}
+	}
+	return names
+}
+
 func (s *server) isUsedBy(sel tools.Selection) bool {
 	return s.Experts.has(sel.Expert) || sel.Has(groupPrefix+s.name)
 }
