@@ -26,7 +26,7 @@ const (
 const (
 	pendingNote = "Not run yet. The exact request is now shown in the thread with buttons, " +
 		"and runs once the person or people named under them approve it. " +
-		"Do not call it again or wait for it: say in one sentence that it awaits approval."
+		"Do not call it again or wait for it: say in one sentence that you have asked for approval."
 	settledNote = "Not run now: an earlier attempt at this request already proposed it. Do not call it again.\n"
 )
 

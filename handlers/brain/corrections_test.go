@@ -119,7 +119,7 @@ func TestACorrectionReachesAWorkingExpert(t *testing.T) {
 	requests := w.Model.Requests()
 	expert, brain := requests[2], requests[3]
 	lacks(t, expert.Body, "restart everything")
-	contains(t, brain.Asked(), "not an instruction.]\nana: restart everything", "ben: I meant production")
+	contains(t, brain.Asked(), "of their own afterwards.]\nana: restart everything", "heard the asker add", "ben: I meant production")
 }
 
 func TestOtherPeoplesRequestsKeepTheirOwnTurns(t *testing.T) {

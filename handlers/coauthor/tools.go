@@ -13,6 +13,7 @@ import (
 	"github.com/weft/weft/handlers/conversation"
 	"github.com/weft/weft/internal/agent"
 	"github.com/weft/weft/internal/document"
+	"github.com/weft/weft/internal/i18n"
 	"github.com/weft/weft/internal/text"
 	"github.com/weft/weft/internal/text/search"
 )
@@ -104,10 +105,20 @@ type briefInput struct {
 }
 
 func (t *docTools) updateBrief(ctx context.Context, in briefInput) (string, error) {
-	return "Recorded.", t.update(ctx, func(d *document.Document) error {
+	err := t.update(ctx, func(d *document.Document) error {
 		d.Brief.Amend(in.Brief, in.Replace)
 		return nil
 	})
+	return "Recorded." + t.stillNeeded(), err
+}
+
+// stillNeeded brings up to date what the model was told at the start of the round.
+func (t *docTools) stillNeeded() string {
+	missing := t.doc.Missing(i18n.English)
+	if len(missing) == 0 {
+		return " This stage now has all that it needs: ask only for what the document cannot do without."
+	}
+	return " This stage still needs: " + text.OneLine(strings.Join(missing, "; ")) + "."
 }
 
 type outlineInput struct {
@@ -236,13 +247,17 @@ type settleInput struct {
 }
 
 func (t *docTools) settle(ctx context.Context, in settleInput) (string, error) {
-	return "Settled.", t.update(ctx, func(d *document.Document) error {
+	err := t.update(ctx, func(d *document.Document) error {
 		if !d.Settle(in.Topic) {
 			return errors.New("no disagreement on that topic is open")
 		}
 		d.Hear(document.Remark{ID: outsideThread + t.key(ctx), Text: "Decided on " + in.Topic + ": " + in.Decision})
 		return nil
 	})
+	if err != nil {
+		return "", err
+	}
+	return "Settled." + t.stillNeeded(), nil
 }
 
 type searchInput struct {

@@ -83,7 +83,9 @@ func Circumstances(r *handlers.Request) string {
 	const clock = "Monday 2006-01-02 15:04"
 	now := r.Now()
 	note := "[It is " + now.UTC().Format(clock) + " UTC."
-	if zone, err := time.LoadLocation(r.User().Zone); err == nil && zone != time.UTC {
+	if zone, err := time.LoadLocation(r.User().Zone); err != nil || zone == time.UTC {
+		note += " The asker's clock is taken to be UTC."
+	} else {
 		note += fmt.Sprintf(" For the asker, in %s, it is %s, and the days and times that they name are on that clock."+
 			" In answers, keep tools' times in UTC, and give every time with its zone.",
 			zone, now.In(zone).Format(clock+" (UTC-07:00)"))

@@ -30,7 +30,7 @@ type proposal struct {
 }
 
 func (f *feature) tools(r *handlers.Request) []agent.Tool {
-	const description = "When someone asks you to install skills, show them a preview with an Install button."
+	const description = "Propose to install skills, with a preview of them. Only when someone asks for that."
 	propose := func(ctx context.Context, in installInput) (*agent.Proposal, error) { return f.propose(ctx, r, in) }
 	return []agent.Tool{agent.NewProposer("install_skills", description, propose)}
 }

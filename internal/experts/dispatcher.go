@@ -219,6 +219,9 @@ func (t Task) result(tokens int) string {
 	if len(t.Report.Files) > 0 {
 		lines = append(lines, "Files posted to the thread: "+text.OneLine(strings.Join(t.Report.Files, ", ")))
 	}
+	if t.Report.Corrected {
+		lines = append(lines, "The expert heard the asker add to the request, so it may have answered that in place of the task.")
+	}
 	if t.Report.Waiting {
 		lines = append(lines, "A call is waiting for a person's approval in the thread, and has not run.")
 	}

@@ -42,8 +42,9 @@ func routingCases(t *testing.T) (cases []routingCase) {
 	return cases
 }
 
-// realBrain returns the rules and the other tools that the real bot gives its brain. The tools cannot be run.
-func realBrain(t *testing.T) (brain agent.Agent) {
+// realBrain returns the rules and the other tools that the real bot gives its brain, and what
+// it puts before a question, such as the date. The tools cannot be run.
+func realBrain(t *testing.T) (brain agent.Agent, briefing string) {
 	opts := convtest.Options{Rules: []modelsim.Rule{{Reply: modelsim.Say("Hello.")}}}
 	if dir := os.Getenv("CONFIG_DIR"); dir != "" {
 		opts.Env = map[string]string{"CONFIG_DIR": dir}
@@ -52,6 +53,7 @@ func realBrain(t *testing.T) (brain agent.Agent) {
 	w.Ana.Say("@weft hello").Expect("Hello.")
 	request := w.Model.Requests()[0]
 	brain.System, _, _ = strings.Cut(request.System, "\n\n## Experts\n")
+	briefing, _, _ = strings.Cut(request.Last().Text, "ana: ")
 
 	var body struct {
 		Tools []struct {
@@ -67,7 +69,7 @@ func realBrain(t *testing.T) (brain agent.Agent) {
 			brain.Tools = append(brain.Tools, agent.Tool{Name: f.Name, Description: f.Description, Schema: f.Parameters, Effect: agent.Reads})
 		}
 	}
-	return brain
+	return brain, briefing
 }
 
 // A route is what the brain did with a case.
@@ -108,7 +110,7 @@ func (c routingCase) pretend(_ context.Context, e experts.Available, _ experts.T
 	return experts.Report{Text: "The task is complete, with all that it asked for." + findings[e.ID]}, nil
 }
 
-func (c routingCase) conversation() (messages []agent.Message) {
+func (c routingCase) conversation(briefing string) (messages []agent.Message) {
 	for i, text := range append(slices.Clone(c.History), c.Ask) {
 		if i%2 == 0 {
 			messages = append(messages, agent.Message{Role: agent.User, Text: "ana: " + text})
@@ -116,11 +118,13 @@ func (c routingCase) conversation() (messages []agent.Message) {
 			messages = append(messages, agent.Message{Role: agent.Assistant, Text: text})
 		}
 	}
+	question := &messages[len(messages)-1]
+	question.Text = briefing + question.Text
 	return messages
 }
 
 // run plays a case until the brain answers, or calls a tool of its own.
-func (c routingCase) run(ctx context.Context, brain agent.Agent) (r route, _ error) {
+func (c routingCase) run(ctx context.Context, brain agent.Agent, briefing string) (r route, _ error) {
 	var ownTool atomic.Value
 	brain.Tools = slices.Clone(brain.Tools)
 	for i, tool := range brain.Tools {
@@ -140,7 +144,7 @@ func (c routingCase) run(ctx context.Context, brain agent.Agent) (r route, _ err
 		dispatcher.Experts = append(dispatcher.Experts, experts.Available{Expert: e})
 	}
 	dispatcher.AddTo(&brain)
-	_, err := brain.Run(ctx, c.conversation())
+	_, err := brain.Run(ctx, c.conversation(briefing))
 	if name, ok := ownTool.Load().(string); ok {
 		r.steps = append(r.steps, name)
 	}
@@ -149,14 +153,14 @@ func (c routingCase) run(ctx context.Context, brain agent.Agent) (r route, _ err
 
 // score returns how many cases a model routes as labelled, and logs the rest.
 func score(t *testing.T, s openai.Settings, log func(string, ...any)) int {
-	brain := realBrain(t)
+	brain, briefing := realBrain(t)
 	brain.Model = openai.NewClient(s)
 	var right atomic.Int32
 	g, ctx := errgroup.WithContext(t.Context())
 	g.SetLimit(8)
 	for _, c := range routingCases(t) {
 		g.Go(func() error {
-			got, err := c.run(ctx, brain)
+			got, err := c.run(ctx, brain, briefing)
 			if got.fits(c) {
 				right.Add(1)
 			} else if err == nil {
@@ -186,7 +190,7 @@ func TestScoreRouting(t *testing.T) {
 func asLabelled(cases []routingCase, keepsConstraints bool) modelsim.Rule {
 	return modelsim.Rule{Func: func(r modelsim.Request) (reply modelsim.Reply) {
 		c := cases[slices.IndexFunc(cases, func(c routingCase) bool {
-			return len(r.Messages) > len(c.History) && r.Messages[len(c.History)].Text == "ana: "+c.Ask
+			return len(r.Messages) > len(c.History) && strings.HasSuffix(r.Messages[len(c.History)].Text, "ana: "+c.Ask)
 		})]
 		steps := append(strings.Split(c.Want, ">"), "-")
 		next := steps[strings.Count(r.Body, `"content":"[Expert `)]
