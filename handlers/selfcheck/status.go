@@ -19,7 +19,8 @@ type statusInput struct {
 
 // status returns the tool that shows weft's live state. It reads no thread, so it can leak none.
 func (p *Parts) status(r *handlers.Request) agent.Tool {
-	return agent.NewTool(statusTool, agent.Reads, "Shows one side of weft's state right now. Most settings show only whether they are set.", func(ctx context.Context, in statusInput) (agent.Result, error) {
+	const description = "Shows one side of weft's state right now. Most settings show only whether they are set."
+	return agent.NewTool(statusTool, agent.Reads, description, func(ctx context.Context, in statusInput) (agent.Result, error) {
 		var lines []string
 		var err error
 		switch strings.ToLower(in.Topic) {

@@ -80,18 +80,26 @@ func checkContext(ctx context.Context, r *report, model agent.Model, window int)
 	size := window * 3 / 4 // the rest is for the answer
 	gap := strings.Repeat(filler, size/2/agent.Tokens(filler))
 	hidden := []string{codeWord(), codeWord(), codeWord()}
-	text := fmt.Sprintf("Three code words are hidden in this message.\nThe first code word is %s.\n%s\nThe second code word is %s.\n%[2]s\nThe third code word is %[4]s.\nReply with the three code words.",
-		hidden[0], gap, hidden[1], hidden[2])
+	text := strings.Join([]string{
+		"Three code words are hidden in this message.",
+		"The first code word is " + hidden[0] + ".", gap,
+		"The second code word is " + hidden[1] + ".", gap,
+		"The third code word is " + hidden[2] + ".",
+		"Reply with the three code words.",
+	}, "\n")
 	reply, err := model.Next(ctx, agent.Request{Messages: []agent.Message{{Role: agent.User, Text: text}}})
-	missed := slices.DeleteFunc(slices.Clone(hidden), func(word string) bool { return strings.Contains(strings.ToUpper(reply.Text), word) })
+	repeated := func(word string) bool { return strings.Contains(strings.ToUpper(reply.Text), word) }
+	missed := slices.DeleteFunc(slices.Clone(hidden), repeated)
 	switch read := reply.Usage.Input; {
 	case err != nil:
 		r.add(broken, subject, "a request of about %d tokens failed. %v", size, err)
 	case len(missed) == 0:
 		r.add(fine, subject, "it read all of a request of about %d tokens (MODEL_CONTEXT_TOKENS is %d)", size, window)
 	case slices.Equal(missed, hidden[1:2]) && read >= size*9/10:
-		r.add(notable, subject, "it took in about %d tokens but overlooked their middle; a lower MODEL_CONTEXT_TOKENS may give better answers", size)
+		r.add(notable, subject, "it took in about %d tokens but overlooked their middle; "+
+			"a lower MODEL_CONTEXT_TOKENS may give better answers", size)
 	default:
-		r.add(broken, subject, "it missed part of a request of about %d tokens, and counted %d: lower MODEL_CONTEXT_TOKENS to its real window, or raise the server's (OLLAMA_CONTEXT_LENGTH in Ollama)", size, read)
+		r.add(broken, subject, "it missed part of a request of about %d tokens, and counted %d: "+
+			"lower MODEL_CONTEXT_TOKENS to its real window, or raise the server's (OLLAMA_CONTEXT_LENGTH in Ollama)", size, read)
 	}
 }

@@ -45,11 +45,13 @@ func (d Doctor) checkSlack(ctx context.Context, r *report) (workspace string) {
 	case err != nil:
 		r.add(broken, "Slack socket", "%s", explain(err, "SLACK_APP_TOKEN", "generate one with the scope connections:write on the app's Basic Information page"))
 	case h.Type != "hello":
-		r.add(broken, "Slack socket", "Slack closed it (%s): turn Socket Mode on in the app's settings, and run at most four replicas", h.Reason)
+		r.add(broken, "Slack socket", "Slack closed it (%s): "+
+			"turn Socket Mode on in the app's settings, and run at most four replicas", h.Reason)
 	case app != "" && h.Info.App != "" && app != h.Info.App:
 		r.add(broken, "Slack socket", "SLACK_APP_TOKEN is of app %s and SLACK_BOT_TOKEN of app %s: take both from the same app", h.Info.App, app)
 	case h.Connections > 1:
-		r.add(notable, "Slack socket", "connects; other open sockets: %d. Each running weft has two; stop any other program that uses this app, or it takes a share of the messages", h.Connections-1)
+		r.add(notable, "Slack socket", "connects; other open sockets: %d. Each running weft has two; "+
+			"stop any other program that uses this app, or it takes a share of the messages", h.Connections-1)
 	default:
 		r.add(fine, "Slack socket", "connects")
 	}
