@@ -28,7 +28,7 @@ func addressed(th *threadRecord, e Event) bool {
 		return true
 	case th.Muted, e.TS < th.Joined: // a catch-up may bring what was said before weft was asked in
 		return false
-	case th.AnswersAll:
+	case th.AnswersAll, slices.Contains(th.Owed, e.TS):
 		return true
 	}
 	toAnother := strings.HasPrefix(e.Text, "<@")
@@ -37,10 +37,14 @@ func addressed(th *threadRecord, e Event) bool {
 
 func (th *threadRecord) hasAnswered(e Event) bool { return slices.Contains(th.Answered, e.TS) }
 
-func (th *threadRecord) noteAnswered(e Event) {
-	if !th.hasAnswered(e) {
-		th.Answered = append(th.Answered[max(len(th.Answered)+1-maxAnswered, 0):], e.TS)
+func (th *threadRecord) noteAnswered(e Event) { th.Answered = appendCapped(th.Answered, e.TS) }
+
+// appendCapped adds a message to a list that lacks it, and keeps the newest maxAnswered.
+func appendCapped(stamps []string, ts string) []string {
+	if slices.Contains(stamps, ts) {
+		return stamps
 	}
+	return append(stamps[max(len(stamps)+1-maxAnswered, 0):], ts)
 }
 
 // talkingWith returns the thread as it is for someone whose request is under way.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/slack-go/slack"
 
@@ -33,6 +34,19 @@ func (f *failure) files() (files []slackapi.File) {
 	return files
 }
 
+// revised returns the failure after an edit or deletion, or nil if that leaves nothing to retry.
+func (f *failure) revised(change Event) *failure {
+	if f == nil {
+		return nil
+	}
+	f.Events = standing(f.Events, []Event{change})
+	outdated := func(e Event) bool { return e.TS == change.TS && e.Kind != KindMessage }
+	if len(f.Events) == 0 || slices.ContainsFunc(f.Events, outdated) {
+		return nil
+	}
+	return f
+}
+
 // fail makes the reply a readable error, which can be retried where a thread remembers it.
 func (t *Turn) fail(ctx context.Context, err error) {
 	t.bot.Log.Error("turn failed", "turn", t.id, "thread", t.claim.Thread, "error", logSafe(err))
@@ -44,7 +58,7 @@ func (t *Turn) fail(ctx context.Context, err error) {
 	if !t.reply.snapshot().private && t.event.ThreadTS != "" && !t.event.Beside {
 		t.removeRetry(ctx)
 		t.known = true
-		t.thread.Failed = &failure{Turn: t.id, Origin: t.origin, Events: t.eventsToRetry()}
+		t.thread.Failed = &failure{Turn: t.id, Origin: t.origin, Events: slices.Concat(t.events, t.takenIn)}
 		content.Blocks = []slack.Block{slackfmt.Buttons(slackfmt.Button(msgRetry.In(t.lang), RetryAction, t.id))}
 	}
 	t.reply.Set(content)
@@ -115,6 +129,9 @@ func (t *Turn) retry(ctx context.Context) (bool, error) {
 		return decline(msgNothingToRetry)
 	}
 	asked := events[len(events)-1]
+	if i := slices.IndexFunc(events, func(e Event) bool { return e.Kind != KindMessage }); i >= 0 {
+		asked = events[i] // a job, and the messages are those that it took in
+	}
 	asker, err := t.admitEvent(ctx, asked)
 	if i18n.IsUserError(err) {
 		return decline(msgRetryAskerRefused)

@@ -46,6 +46,7 @@ func (t *Turn) Listen() *Listener {
 	l := &Listener{turn: t}
 	t.journal.get(additionsKey, &l.heard)
 	t.takeIn(l.heard)
+	t.takesIn = true
 	return l
 }
 
@@ -76,19 +77,19 @@ func (l *Listener) Additions(ctx context.Context) ([]Addition, error) {
 // readInbox returns the additions that the turn has not yet heard.
 func (l *Listener) readInbox(ctx context.Context) (fresh []Addition, _ error) {
 	t := l.turn
-	items, err := t.bot.Store.Inbox(ctx, t.claim.Thread)
-	if err != nil || len(items) <= t.done {
+	inbox, err := t.grownInbox(ctx)
+	if inbox == nil {
 		return nil, err
 	}
-	inbox := t.applyMute(decodeEvents(items))
-	waiting := inbox[t.done:]
-	// What follows a stop, or a command such as forget, is meant for afterwards.
-	if i := slices.IndexFunc(waiting, t.interrupts); i >= 0 {
-		waiting = waiting[:i]
+	asked := t.events
+	if t.resumed { // the steps that it replays may be older than an edit
+		own := inbox[:t.done]
+		asked = slices.Concat(standing(own, own), asked)
 	}
+	waiting, _ := t.untilInterrupted(inbox[t.done:])
 	messages := slices.DeleteFunc(slices.Concat(t.events, waiting), func(e Event) bool { return e.Kind != KindMessage })
 	for _, e := range standing(messages, inbox) {
-		a, wanted := l.classify(e)
+		a, wanted := l.classify(e, asked)
 		if !wanted || !a.TakenIn && len(l.heard)+len(fresh) >= maxRun {
 			continue
 		}
@@ -107,14 +108,54 @@ func (l *Listener) readInbox(ctx context.Context) (fresh []Addition, _ error) {
 	return fresh, nil
 }
 
-func (t *Turn) interrupts(e Event) bool {
-	toWeft := e.Kind == KindMessage && (e.Mention || e.UserID == t.user.ID)
-	return t.bot.isStop(e) || toWeft && t.bot.handler.Alone(t, e)
+// grownInbox returns the whole inbox, or nil if it holds only the turn's own events.
+func (t *Turn) grownInbox(ctx context.Context) ([]Event, error) {
+	items, err := t.bot.Store.Inbox(ctx, t.claim.Thread)
+	if err != nil || len(items) <= t.done {
+		return nil, err
+	}
+	return t.applyMute(decodeEvents(items)), nil
+}
+
+// untilInterrupted returns the events before a stop or a command such as forget, and
+// that event, if there is one. What follows it is meant for afterwards.
+func (t *Turn) untilInterrupted(waiting []Event) (before []Event, interruption Event) {
+	for i, e := range waiting {
+		if t.isStoppedBy(e) || t.isSaidTo(e) && t.bot.handler.Alone(t, e) {
+			return waiting[:i], e
+		}
+	}
+	return waiting, Event{}
+}
+
+// settleLateWords decides on the principal's messages that came too late to be taken in.
+// Each is owed an answer, whoever else has spoken, unless a typed stop has followed it.
+func (t *Turn) settleLateWords(ctx context.Context) error {
+	if !t.takesIn {
+		return nil
+	}
+	inbox, err := t.grownInbox(ctx)
+	if inbox == nil {
+		return err
+	}
+	waiting, interruption := t.untilInterrupted(inbox[t.done:])
+	calledOff := interruption.Kind == KindMessage && interruption.ID == t.thread.StoppedBy
+	talking := t.thread.talkingWith(t.user.ID)
+	for _, e := range waiting {
+		switch {
+		case e.Kind != KindMessage, e.UserID != t.user.ID, !addressed(&talking, e):
+		case calledOff:
+			t.thread.noteAnswered(e)
+		default:
+			t.thread.Owed = appendCapped(t.thread.Owed, e.TS)
+		}
+	}
+	return nil
 }
 
 // classify says what a message is to the turn. It is not wanted if the turn has
 // it already, or if it is someone else's request, which gets a turn with their rights.
-func (l *Listener) classify(e Event) (_ Addition, wanted bool) {
+func (l *Listener) classify(e Event, asked []Event) (_ Addition, wanted bool) {
 	t := l.turn
 	for _, earlier := range slices.Backward(l.heard) {
 		if earlier.Event.TS == e.TS {
@@ -122,9 +163,9 @@ func (l *Listener) classify(e Event) (_ Addition, wanted bool) {
 		}
 	}
 	principals := e.UserID == t.user.ID
-	for _, asked := range t.events {
-		if asked.Kind == KindMessage && asked.TS == e.TS {
-			return Addition{Event: e, TakenIn: principals, Revises: true}, differ(asked, e)
+	for _, first := range asked {
+		if first.Kind == KindMessage && first.TS == e.TS {
+			return Addition{Event: e, TakenIn: principals, Revises: true}, differ(first, e)
 		}
 	}
 	th := read(t.Thread(), func(r *threadRecord) threadRecord { return r.talkingWith(t.user.ID) })
@@ -155,14 +196,6 @@ func (t *Turn) takeIn(additions []Addition) {
 			t.takenIn = append(t.takenIn, a.Event)
 		}
 	}
-}
-
-// eventsToRetry includes those that were taken in. The last says what kind of turn it is.
-func (t *Turn) eventsToRetry() []Event {
-	if t.event.Kind != KindMessage {
-		return slices.Concat(t.takenIn, t.events)
-	}
-	return slices.Concat(t.events, t.takenIn)
 }
 
 // mark shows that a message has been taken in. The answer does not wait for Slack to allow that.

@@ -54,6 +54,8 @@ type threadRecord struct {
 
 	// Answered names the newest messages that a turn has answered, since each may come again.
 	Answered []string `json:"answered_ts,omitempty"`
+	// Owed names those that an asker wrote while being answered, and so needed no mention.
+	Owed []string `json:"owed_ts,omitempty"`
 
 	StoppedBy string   `json:"stopped_by,omitempty"` // the event that last stopped a turn
 	Failed    *failure `json:"failed,omitempty"`
@@ -127,9 +129,7 @@ func (th *threadRecord) revise(change Event) {
 	if change.BotID == "" || hasMessage(th.Messages, change.TS) {
 		th.invalidate()
 	}
-	if th.Failed != nil && slices.ContainsFunc(th.Failed.Events, func(e Event) bool { return e.TS == change.TS }) {
-		th.Failed = nil
-	}
+	th.Failed = th.Failed.revised(change)
 }
 
 func hasMessage(messages []Message, ts string) bool {

@@ -81,6 +81,9 @@ func (t *Turn) answer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := t.settleLateWords(ctx); err != nil {
+		return err
+	}
 	if err := t.delivery.finish(ctx); err != nil {
 		return err
 	}
@@ -97,6 +100,7 @@ func (t *Turn) answer(ctx context.Context) error {
 func (t *Turn) conclude(ctx context.Context, result error) (outcome string, _ error) {
 	if stop, ok := errors.AsType[*stopped](result); ok {
 		t.thread.StoppedBy = stop.event
+		t.AtEnd(t.ifStopped...)
 		t.reply.SetBlocks(slackfmt.Note(msgStopped.In(t.lang, slackfmt.Escape(stop.by.Name))))
 		return "stopped", nil
 	}

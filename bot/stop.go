@@ -7,6 +7,7 @@ import (
 
 	"github.com/weft/weft/bot/slackapi"
 	"github.com/weft/weft/internal/i18n"
+	"github.com/weft/weft/store"
 )
 
 // The actions of the bot's own buttons.
@@ -34,6 +35,16 @@ func (b *Bot) isStop(e Event) bool {
 	return e.Kind == KindMessage && e.BotID == "" && slices.Contains(StopWords, strings.ToLower(strings.Trim(b.Bare(e.Text), "/.!。！ ")))
 }
 
+// isStoppedBy reports whether an event asks this turn to stop.
+func (t *Turn) isStoppedBy(e Event) bool {
+	return t.bot.isStop(e) && (e.Value == t.id || e.Value == anyTurn || t.isSaidTo(e))
+}
+
+// isSaidTo is false for a bystander's message without a mention, which is meant for somebody else.
+func (t *Turn) isSaidTo(e Event) bool {
+	return e.Kind == KindMessage && (e.Mention || e.UserID == t.user.ID)
+}
+
 // lookForStop stops the turn if the inbox, past its first from items, says to.
 // If it cannot tell, the next renewal has it look again.
 func (b *Bot) lookForStop(t *Turn, from int) {
@@ -42,9 +53,7 @@ func (b *Bot) lookForStop(t *Turn, from int) {
 		return
 	}
 	for _, e := range decodeEvents(items[from:]) {
-		// A bare "stop" from a bystander is meant for somebody else.
-		meant := e.Value == t.id || e.Value == anyTurn || e.Kind == KindMessage && (e.Mention || e.UserID == t.user.ID)
-		if !b.isStop(e) || !meant {
+		if !t.isStoppedBy(e) {
 			continue
 		}
 		u, err := b.admit(t.running, e)
@@ -93,6 +102,13 @@ func (t *Turn) afterStop() {
 		t.reply.Privately()
 		t.reply.SetText(MsgNothingToStop.In(t.lang))
 	}
+}
+
+// IfStopped is AtEnd for writes that are made only if somebody stops this attempt at the turn.
+func (t *Turn) IfStopped(writes ...store.Write) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.ifStopped = append(t.ifStopped, writes...)
 }
 
 // OnEnd calls f once the handler has returned or been stopped. It is not for immediate clicks.

@@ -30,6 +30,7 @@ type Turn struct {
 	listening bool // the events want no answer
 	known     bool // weft has been asked into the thread, so it is saved
 	withdrawn bool // the events have been deleted, and only the drafts of an earlier attempt are left to remove
+	takesIn   bool // the handler has a Listener
 	root      bool
 	runs      int // how often the turn has been begun, if that is more than freeRuns
 	gap       gap // the latest
@@ -42,15 +43,16 @@ type Turn struct {
 	gone      sync.Map     // places whose thread has been deleted
 	responses atomic.Int32 // uses of the response_url
 
-	mu       sync.Mutex // guards the rest while the handler runs
-	thread   *threadRecord
-	said     []Message
-	takenIn  []Event // by a Listener
-	posted   []Message
-	writes   []store.Write
-	mayStop  func(context.Context, slackapi.User) bool // if nil, anyone may
-	answered bool                                      // an agent has answered, and not only a command
-	forget   bool
+	mu        sync.Mutex // guards the rest while the handler runs
+	thread    *threadRecord
+	said      []Message
+	takenIn   []Event // by a Listener
+	posted    []Message
+	writes    []store.Write
+	ifStopped []store.Write
+	mayStop   func(context.Context, slackapi.User) bool // if nil, anyone may
+	answered  bool                                      // an agent has answered, and not only a command
+	forget    bool
 }
 
 // A Destination is where a turn's reply goes.

@@ -54,7 +54,8 @@ func (b *Brain) Answer(ctx context.Context, r *handlers.Request, task handlers.T
 // Consult lets the co-author dispatch tasks to the experts. It adds to the agent's
 // prompt and tools, and sets its Admit and AfterTools. Results reach the agent followed by asked.
 func (b *Brain) Consult(ctx context.Context, r *handlers.Request, a *agent.Agent, asked string) {
-	(&session{Brain: b, request: r, occasion: handlers.Drafting}).dispatcher(ctx, a.Name, asked).AddTo(a)
+	s := &session{Brain: b, request: r, occasion: handlers.Drafting}
+	s.dispatcher(ctx, a.Name, func() string { return asked }).AddTo(a)
 }
 
 // A session is the brain at work on one request.
@@ -71,8 +72,8 @@ func (s *session) answer(ctx context.Context, instruction string) error {
 	if err != nil {
 		return err
 	}
-	asked := cmp.Or(conversation.Transcript(r.Said()), instruction)
-	known, err := s.skills(ctx, asked, nil)
+	asked := func() string { return cmp.Or(conversation.Transcript(r.Said()), instruction) }
+	known, err := s.skills(ctx, asked(), nil)
 	if err != nil {
 		return err
 	}

@@ -154,10 +154,7 @@ func TestEditsAndDeletionsReachTheRunningTurn(t *testing.T) {
 	if err := w.Slack.Delete(m.send(w.Ben, "my password is hunter2")); err != nil {
 		t.Fatal(err)
 	}
-	if err := w.Slack.Edit(m.thread.TS, w.Slack.Encode("@weft I meant production")); err != nil {
-		t.Fatal(err)
-	}
-	m.stored()
+	m.edit(t, "@weft I meant production")
 	m.gate.Open()
 	m.wantAnswers(t, "Production is fine.")
 	lacks(t, lastRequest(w).Body, "hunter2")
@@ -204,4 +201,86 @@ func TestRetryIncludesTheCorrection(t *testing.T) {
 	w.Ben.Click("Retry")
 	m.wantAnswers(t, "Production is fine.")
 	wantOnce(t, lastRequest(w), "I meant production")
+}
+
+// edit changes Ben's question, and returns once the bot has stored that.
+func (m midway) edit(t *testing.T, text string) {
+	t.Helper()
+	if err := m.Slack.Edit(m.thread.TS, m.Slack.Encode(text)); err != nil {
+		t.Fatal(err)
+	}
+	m.stored()
+}
+
+func TestRetryIncludesAnEdit(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, convtest.Options{})
+	m := holdMidway(t, w, "", rule{Times: 1, Reply: reply{Status: 400, Error: "no"}}, aboutProduction)
+	m.edit(t, "@weft I meant production")
+	m.gate.Open()
+	m.wantAnswers(t, "[Retry]")
+	w.Ben.Click("Retry")
+	m.wantAnswers(t, "Production is fine.")
+	lacks(t, lastRequest(w).Body, "how is staging")
+}
+
+func TestAnEditReachesAnExpertAcrossACrash(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, convtest.Options{Env: map[string]string{"CLAIM_LEASE": "2s"}})
+	m := holdMidway(t, w, as("ops"),
+		rule{System: as("ops"), Asked: "I meant production", Reply: say("Production has 3 hosts.")},
+		rule{System: as("ops"), Reply: say("Staging has 1 host.")},
+		rule{Asked: "Production has 3 hosts.", Reply: say("Production is fine.")},
+		rule{Times: 1, Reply: calls(final("ops", "Look at staging"))})
+	m.edit(t, "@weft I meant production")
+	w.Restart()
+	m.wantAnswers(t, "Production is fine.")
+}
+
+func TestResultsComeWithTheRequestAsItWasCorrected(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, convtest.Options{})
+	m := holdMidway(t, w, "",
+		rule{System: as("ops"), Reply: say("3 hosts.")},
+		rule{Times: 1, Reply: calls(task("ops", "Look at production"))},
+		rule{Reply: say("Done.")})
+	m.edit(t, "@weft how is production?")
+	m.gate.Open()
+	m.wantAnswers(t, "Done.")
+	contains(t, lastRequest(w).Last().Text, "[Original request]\nben: @weft how is production?")
+}
+
+func TestALateCorrectionIsAnsweredThoughOthersHaveSpoken(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, convtest.Options{})
+	gate := modelsim.NewGate()
+	t.Cleanup(gate.Open)
+	w.Model.Add(rule{Times: 1, Reply: reply{Text: "Staging is fine.", Gate: gate}}, aboutProduction)
+	m := midway{w, gate, w.Ben.Say("@weft how is staging?")}
+	w.Reach(gate)
+	m.send(w.Ana, "good question")
+	m.send(w.Ben, "I meant production")
+	gate.Open()
+	m.wantAnswers(t, "Staging is fine.", "Production is fine.")
+
+	w.Ben.Reply(m.thread, "ana, I meant production all along") // now it takes a mention
+	m.wantAnswers(t, "Staging is fine.", "Production is fine.")
+}
+
+func TestABystandersStopHoldsNoCorrectionBack(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, convtest.Options{})
+	m := holdMidway(t, w, "", aboutProduction, rule{After: "read_file", Reply: say("Staging is fine.")})
+	m.send(w.Ana, "stop")
+	m.send(w.Ben, "I meant production")
+	m.gate.Open()
+	m.wantAnswers(t, "Production is fine.")
+}
+
+func TestATypedStopCallsOffTheCorrectionToo(t *testing.T) {
+	t.Parallel()
+	m := holdMidway(t, convtest.Start(t, convtest.Options{}), "", aboutProduction)
+	m.send(m.Ben, "I meant production")
+	m.send(m.Ben, "@weft stop")
+	m.wantAnswers(t, "Stopped by ben")
 }

@@ -26,7 +26,7 @@ const (
 )
 
 // dispatcher returns a dispatcher whose tasks are steps of the turn, journaled under the dispatching agent's name.
-func (s *session) dispatcher(ctx context.Context, owner, request string) *experts.Dispatcher {
+func (s *session) dispatcher(ctx context.Context, owner string, request func() string) *experts.Dispatcher {
 	r := s.request
 	return &experts.Dispatcher{
 		Experts: s.Available(ctx, r), Request: request,

@@ -66,7 +66,8 @@ type Evidence struct {
 // replayed makes the same calls, and so rebuilds the same tasks.
 type Dispatcher struct {
 	Experts []Available
-	Request string // repeated to the agent with every batch of results
+	// Request returns what was asked, as it stands now. It is repeated to the agent with every batch of results.
+	Request func() string
 	// Work does a task. An expert's failure is a report; an error ends the run.
 	Work func(context.Context, Available, Task) (Report, error)
 	// OnChange, if set, gets all tasks when some start and when one ends, one call at a time.
@@ -192,7 +193,7 @@ func (d *Dispatcher) work(ctx context.Context, window int) (_ []agent.Message, s
 	for _, task := range batch {
 		b.WriteString(task.result(window / 2 / len(batch)))
 	}
-	return []agent.Message{{Role: agent.User, Text: b.String() + requestMark + "\n" + d.Request}}, false, nil
+	return []agent.Message{{Role: agent.User, Text: b.String() + requestMark + "\n" + d.Request()}}, false, nil
 }
 
 func (d *Dispatcher) update(change func()) {

@@ -134,7 +134,8 @@ func (c routingCase) run(ctx context.Context, brain agent.Agent, briefing string
 		}
 	}
 	seen := 0
-	dispatcher := &experts.Dispatcher{Request: c.Ask, Direct: true, Work: c.pretend, OnChange: func(tasks []experts.Task) {
+	asked := func() string { return c.Ask }
+	dispatcher := &experts.Dispatcher{Request: asked, Direct: true, Work: c.pretend, OnChange: func(tasks []experts.Task) {
 		if len(tasks) > seen {
 			r.add(tasks[seen:])
 			seen = len(tasks)
