@@ -93,8 +93,14 @@ func (c *Client) listChannels(ctx context.Context, user string, types ...string)
 	}
 }
 
-// OwnChannels lists the conversations that the bot is in, without archived ones.
+// OwnChannels is JoinedChannels without archived ones.
 func (c *Client) OwnChannels(ctx context.Context) ([]Channel, error) {
+	channels, err := c.JoinedChannels(ctx)
+	return slices.DeleteFunc(channels, func(c Channel) bool { return c.Gone }), err
+}
+
+// JoinedChannels lists the conversations that the bot is in, and brings Channel up to date on them.
+func (c *Client) JoinedChannels(ctx context.Context) ([]Channel, error) {
 	asked := c.opt.Now()
 	channels, err := c.ChannelsOf(ctx, "")
 	for i := range channels {
@@ -103,7 +109,7 @@ func (c *Client) OwnChannels(ctx context.Context) ([]Channel, error) {
 			c.channels.put(channels[i].ID, dated[Channel]{channels[i], asked})
 		}
 	}
-	return slices.DeleteFunc(channels, func(c Channel) bool { return c.Gone }), err
+	return channels, err
 }
 
 // ChannelMembers returns the ids of a channel's present members, sorted.

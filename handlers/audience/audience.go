@@ -18,11 +18,20 @@ func MayQuote(ctx context.Context, r *handlers.Request, source string) (bool, er
 	if source == r.Channel() {
 		return true, nil
 	}
-	from, err := r.Bot().Slack.Channel(ctx, source)
-	if err != nil || !from.Member {
+	own, err := OwnChannels(ctx, r)
+	i := slices.IndexFunc(own, func(c slackapi.Channel) bool { return c.ID == source })
+	if i < 0 {
 		return false, err
 	}
-	return CanRead(ctx, r, from)
+	return CanRead(ctx, r, own[i])
+}
+
+// OwnChannels lists the conversations that weft is in, archived ones too. It asks Slack
+// for each request, since a channel may just have been made private. The list must not be changed.
+func OwnChannels(ctx context.Context, r *handlers.Request) ([]slackapi.Channel, error) {
+	return handlers.Cached(r, "audience/own", func() ([]slackapi.Channel, error) {
+		return r.Bot().Slack.JoinedChannels(ctx)
+	})
 }
 
 // CanRead reports whether everyone who will see the turn's answer can read a

@@ -86,6 +86,17 @@ func TestDocumentsLeakToNobodyWhoCannotReadTheirChannel(t *testing.T) {
 	}
 }
 
+func TestADocumentIsClosedAsSoonAsItsChannelIsMadePrivate(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, convtest.Options{Rules: usual(librarian...)})
+	deal := slacksim.Channel{Name: "deal", Members: []string{w.Ana.ID}}
+	w.Ana.In(w.Slack.AddChannel(deal)).Say("@weft draft Merger", markdown("The secret is swordfish")).Replies()
+	has(t, w.Ben.Say("@weft find Merger").Replies().Content(), "swordfish")
+	deal.Kind = slacksim.Private
+	w.Slack.AddChannel(deal)
+	has(t, w.Ben.Say("@weft find Merger").Replies().Content(), "None fits", "!swordfish")
+}
+
 func TestADocumentIsContinuedFromANewThread(t *testing.T) {
 	t.Parallel()
 	m := plan(t, append(slices.Clone(librarian),

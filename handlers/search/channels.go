@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/weft/weft/bot/slackapi"
-	"github.com/weft/weft/handlers"
 	"github.com/weft/weft/handlers/audience"
 	"github.com/weft/weft/internal/text/search"
 )
@@ -39,10 +38,8 @@ func label(c slackapi.Channel) string {
 }
 
 func (s *session) ownChannels(ctx context.Context) ([]slackapi.Channel, error) {
-	channels, err := handlers.Cached(s.request, "search/channels", func() ([]slackapi.Channel, error) {
-		return s.slack.OwnChannels(slackapi.Spare(ctx))
-	})
-	return slices.Clone(channels), err
+	channels, err := audience.OwnChannels(slackapi.Spare(ctx), s.request)
+	return slices.DeleteFunc(slices.Clone(channels), func(c slackapi.Channel) bool { return c.Gone }), err
 }
 
 // channelCalled returns a channel that weft is in and the audience may read, by default the request's.

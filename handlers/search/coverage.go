@@ -20,7 +20,7 @@ func coverage(stretches []stretch, q question, indexed bool) string {
 		case !st.read:
 			missed = append(missed, name)
 		case st.cutAt != "":
-			read = append(read, name+" (only since "+clock(st.cutAt)+")")
+			read = append(read, name+" (only threads begun since "+clock(st.cutAt)+")")
 		default:
 			read = append(read, name)
 		}
@@ -55,7 +55,7 @@ func otherLanguage(all []candidate, query string) string {
 	anyIn := func(lang i18n.Lang) bool {
 		return slices.ContainsFunc(all, func(c candidate) bool { return i18n.Detect(words(c.Message)) == lang })
 	}
-	const note = "\n[Some messages are in %[1]s. Unless the answer is below, search with %[1]s words too.]"
+	const note = "\n[Some messages are in %[1]s. Unless you have the answer, search with %[1]s words once.]"
 	switch {
 	case uses(unicode.Latin) && !uses(unicode.Han) && anyIn(i18n.Chinese):
 		return fmt.Sprintf(note, "Chinese")

@@ -56,7 +56,9 @@ type stretch struct {
 	channel slackapi.Channel
 	threads []*thread
 	read    bool
-	cutAt   string // if the period has too many messages, the stamp of the oldest that was read
+	// cutAt is the stamp of the oldest message that was read, if there were too many.
+	// If it is before the period, only the replies to older threads are missing.
+	cutAt string
 }
 
 // readChannels reads the top of at most limit channels that the request has not read yet.
@@ -76,7 +78,7 @@ func (s *session) readChannels(
 			},
 			use: func(history []slackapi.Message) {
 				st.threads, st.read = threadsOf(c, history, p), true
-				if len(history) == maxHistory && history[0].TS > p.from {
+				if len(history) == maxHistory {
 					st.cutAt = history[0].TS
 				}
 			},

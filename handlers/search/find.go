@@ -27,8 +27,8 @@ const (
 	maxExcerpt = 800
 )
 
-const nothingMatches = "\nNothing matches. People may have said it in other words. Before you give up, try the words " +
-	"that the message itself would use, or leave out the query to see what one person or channel said."
+const nothingMatches = "\nNothing matches. People may have said it in other words. It is worth one or two more tries: " +
+	"the words that the message itself would use, an earlier from, or a person or channel with no query."
 
 type searchInput struct {
 	Query   string `json:"query,omitempty" jsonschema:"words that the message may contain; any one can match, and no synonym does. Leave out for the newest messages"`
@@ -68,7 +68,7 @@ func (s *session) search(ctx context.Context, in searchInput) (agent.Result, err
 	if len(threads) == 0 {
 		return agent.Result{Text: covered + nothingMatches}, nil
 	}
-	return agent.Result{Text: conversation.CiteNote + covered + "\n" + s.list(ctx, threads)}, nil
+	return agent.Result{Text: conversation.CiteNote + covered + "\n" + s.list(ctx, threads, q)}, nil
 }
 
 func (s *session) channelsFor(ctx context.Context, q question, onlyPrivate bool) ([]slackapi.Channel, error) {
@@ -125,17 +125,25 @@ func interleave(first, second []*thread) (merged []*thread) {
 	return merged
 }
 
-// list writes as many of the threads as fit a page.
-func (s *session) list(ctx context.Context, threads []*thread) string {
+// list writes as many of the threads as fit a page, and of a query's matches only the best.
+func (s *session) list(ctx context.Context, threads []*thread, q question) string {
 	const excerpted = "[Excerpts, best first. read_channel with a link gives a whole thread.]\n"
 	var b strings.Builder
 	b.WriteString(excerpted)
-	for i, written := range s.write(ctx, threads, maxExcerpt) {
+	offered := threads
+	if q.Query != "" {
+		offered = threads[:min(len(threads), maxResults)]
+	}
+	left := len(threads)
+	for i, written := range s.write(ctx, offered, maxExcerpt) {
 		if i > 0 && b.Len()+len(written) > s.pageBytes() {
-			fmt.Fprintf(&b, "\n[Weaker matches left out: %d.]", len(threads)-i)
 			break
 		}
 		fmt.Fprintf(&b, "\n[In %s]\n%s", label(threads[i].channel), written)
+		left--
+	}
+	if left > 0 {
+		fmt.Fprintf(&b, "\n[At least %d more threads match. Narrower dates or words would show them.]", left)
 	}
 	return b.String()
 }

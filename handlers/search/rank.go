@@ -61,7 +61,7 @@ func rank(all []candidate, query string) []*thread {
 		matched[c.thread] = append(matched[c.thread], c.TS)
 	}
 	order = firstOfEach(order)
-	excerpts := make([]*thread, min(len(order), maxResults))
+	excerpts := make([]*thread, len(order))
 	for i := range excerpts {
 		excerpts[i] = order[i].excerpt(matched[order[i]])
 	}

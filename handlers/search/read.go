@@ -44,7 +44,7 @@ func (s *session) read(ctx context.Context, in readInput) (agent.Result, error) 
 	case err != nil:
 		return agent.Result{}, err
 	case found.text == "":
-		return agent.Result{Text: found.note + "\nNo messages."}, nil
+		return agent.Result{Text: found.note + "\nNo messages. An earlier from reads further back."}, nil
 	}
 	page := extract.Query{Line: in.Line, Column: in.Column}.Apply(found.text, s.pageBytes())
 	return agent.Result{Text: conversation.CiteNote + found.note + "\n" + page}, nil
@@ -89,9 +89,11 @@ func (s *session) readStretch(ctx context.Context, in readInput) (reading, error
 	threads := slices.DeleteFunc(st.threads, func(t *thread) bool { return !t.touches(p) })
 
 	note := fmt.Sprintf("[%s %s.", label(channel), p)
-	if st.cutAt != "" {
+	if st.cutAt > p.from {
 		end := stamp(slackapi.Time(st.cutAt).Add(time.Second)) // others may share its second
 		note += fmt.Sprintf(" Too many messages: for the earlier ones, read again with to=%s.", clock(end))
+	} else if st.cutAt != "" {
+		note += fmt.Sprintf(" The channel is busy, so any replies to threads begun before %s are missing.", clock(st.cutAt))
 	}
 	if n := len(unread(threads)); n > 0 {
 		note += fmt.Sprintf(" Threads whose replies Slack did not give in time: %d."+

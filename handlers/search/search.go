@@ -29,7 +29,7 @@ func tools(r *handlers.Request) []agent.Tool {
 			"Read a Slack channel with its threads over a stretch of time, by default the last day, or read one thread.",
 			s.read),
 		agent.NewTool("search_slack", agent.Reads,
-			"Find what the team said or decided in any Slack channel or thread.",
+			"Find what the team said or decided in any Slack channel or thread, by default in the last 90 days.",
 			s.search),
 	}
 }

@@ -126,6 +126,29 @@ func TestASearchSaysWhatItLeftAndGoesOnFromThere(t *testing.T) {
 	}
 }
 
+func TestASearchCountsTheMatchesThatItLeavesOut(t *testing.T) {
+	w := start(t, convtest.Options{})
+	for i := range 14 {
+		w.Ana.In(convtest.Incidents).Say(fmt.Sprintf("shipped item%d.", i))
+	}
+	has(t, w.ask(w.Ben, `search_slack {"query": "shipped"}`), "item13.", "At least 4 more")
+	has(t, w.ask(w.Ben, `search_slack {"person": "ana"}`), "item0.", "item13.", "!At least")
+}
+
+func TestABusyChannelsOlderThreadsAreNamedAsMissing(t *testing.T) {
+	w := start(t, convtest.Options{})
+	ana := w.Ana.In(convtest.Incidents)
+	old := ana.Say("which database?")
+	for i := range 500 {
+		ana.Say(fmt.Sprint("chatter ", i))
+	}
+	w.Idle()
+	w.Advance(5 * 24 * time.Hour)
+	ana.Reply(old, "decided: postgres")
+	has(t, w.ask(w.Ben, `read_channel {"channel": "incidents"}`), "replies to threads begun before 2027-01-04")
+	has(t, w.ask(w.Ben, `search_slack {"query": "postgres", "from": "2027-01-08"}`), "#incidents (only threads begun since 2027-01-04")
+}
+
 func TestAThreadWhoseSubjectFitsIsReadFirst(t *testing.T) {
 	w := start(t, convtest.Options{})
 	w.Chen.Reply(w.Ana.Say("Where is the offsite?"), "Lisbon")
