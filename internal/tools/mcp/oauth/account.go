@@ -52,6 +52,9 @@ func (a *Accounts) load(ctx context.Context, s Server, owner string) (acc accoun
 	if !a.vault.open(records[0], label(s, owner), &acc) {
 		return acc, store.Absent, ErrNotConnected
 	}
+	if s.ClientID == acc.Client.ID {
+		acc.Client.Secret = s.ClientSecret // the operator may have replaced it since the sign-in
+	}
 	a.secrets.Put(key, acc.Access, acc.Refresh, acc.Client.Secret)
 	return acc, records[0].Version, nil
 }

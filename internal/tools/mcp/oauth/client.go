@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
@@ -95,6 +96,8 @@ func (c client) redeem(ctx context.Context, s Server, grant url.Values) (*oauth2
 	if c.Basic {
 		config.AuthStyle = oauth2.AuthStyleInHeader
 	}
+	var connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	token, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, withoutRedirects(s.HTTP)))
 	if err == nil {
 		return token, nil
@@ -104,7 +107,7 @@ func (c client) redeem(ctx context.Context, s Server, grant url.Values) (*oauth2
 		busy := status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
 		return nil, &grantError{"the server answered " + cmp.Or(refusal.ErrorCode, refusal.Response.Status), busy}
 	}
-	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
+	if !connected.Load() {
 		return nil, &grantError{"the server cannot be reached", true}
 	}
 	return nil, &grantError{"no usable answer came", false}

@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -146,7 +147,8 @@ func (a *Accounts) Finish(ctx context.Context, s Server, in SignIn) error {
 		"code_verifier": {p.Verifier}, "redirect_uri": {p.Redirect},
 	})
 	if err != nil {
-		return msgRefused.Err(s.Name, err)
+		// The code may be spent, so its address must not seem to work again.
+		return cmp.Or(store.Apply(ctx, a.store, store.Delete(signInKey(p.ID))), msgRefused.Err(s.Name, err))
 	}
 	connected := account{SignIn: p.ID, Client: p.Client}
 	connected.take(token)
