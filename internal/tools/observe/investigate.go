@@ -56,7 +56,7 @@ func (p *probe) investigate(ctx context.Context, in investigateInput) (agent.Res
 	}
 	report := inv.report()
 	result := agent.Result{Links: agent.Links{}}
-	result.Text = report.ForModel(result.Links)
+	result.Text = w.heading() + report.ForModel(result.Links)
 	result.Files, err = report.Timeline()
 	for _, chart := range result.Files {
 		result.Text += "\n" + chart.Name + " is attached to the thread."
