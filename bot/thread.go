@@ -30,7 +30,7 @@ func read[T any](th Thread, get func(*threadRecord) T) (v T) {
 // answered, reading it from Slack if it is not remembered.
 func (th Thread) History(ctx context.Context) ([]Message, error) {
 	if th.Stale() {
-		if err := th.reread(ctx); err != nil {
+		if err := th.reload(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -40,7 +40,7 @@ func (th Thread) History(ctx context.Context) ([]Message, error) {
 	}), nil
 }
 
-func (th Thread) reread(ctx context.Context) error {
+func (th Thread) reload(ctx context.Context) error {
 	t := th.turn
 	found, err := t.bot.Slack.Replies(ctx, t.place(), "", maxRead)
 	if err != nil && !slackapi.ThreadGone(err) {
@@ -58,6 +58,17 @@ func (th Thread) reread(ctx context.Context) error {
 		r.add()
 	})
 	return nil
+}
+
+// Reread returns some of the thread's messages as Slack has them now, without those that were deleted.
+func (th Thread) Reread(ctx context.Context, stamps []string) ([]Message, error) {
+	t := th.turn
+	found, err := t.bot.Slack.Replies(ctx, t.place(), "", maxRead)
+	if err != nil && !slackapi.ThreadGone(err) {
+		return nil, err
+	}
+	unwanted := func(m slackapi.Message) bool { return !slices.Contains(stamps, m.TS) }
+	return t.bot.Messages(ctx, slices.DeleteFunc(found, unwanted)), nil
 }
 
 // Stale reports whether History will have to read the thread from Slack.

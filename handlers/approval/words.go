@@ -80,8 +80,8 @@ var (
 		Zh: "请求过长，无法展示以供批准：共 %d 个字符，上限为 %d。",
 	}
 	msgToolChanged = i18n.Phrase{
-		En: "Not run: the tool has been changed or removed since this was shown. Ask again.",
-		Zh: "未执行：该工具在展示之后已被修改或移除。请重新提出。",
+		En: "Not run: the tool has been changed or removed since this was shown, or its account is no longer connected. Ask again.",
+		Zh: "未执行：该工具在展示之后已被修改或移除，或其账号已断开连接。请重新提出。",
 	}
 )
 

@@ -3,12 +3,13 @@
 // An expert who lacks an account asks for one, and its turn ends (ask.go). The
 // Connect button opens a form with the link to sign in at (form.go). The browser's
 // last address comes back through that form, or to PUBLIC_URL (callback.go). A job
-// then fetches the tokens, and carries on with the requests that waited (finish.go).
+// then fetches the tokens (finish.go), and carries on with the requests that waited (waiting.go).
 // Package oauth keeps the tokens, and this one never sees them.
 //
-// The package owns this record:
+// The package owns these records, each for a day:
 //
-//	connect/<owner>/<server>/<id>   a request that waits for a sign-in, for a day
+//	connect/<id>                      a request that waits for a sign-in
+//	invited/<owner>/<server>/<date>   that Connect buttons have gone out by DM
 package connections
 
 import (

@@ -41,11 +41,12 @@ func serversFile(url, auth string) string {
 	return fmt.Sprintf(`{"mcpServers": {"pages": {"url": %q, "auth": %q, "experts": ["ops"], "allow": ["whoami"]}}}`, url, auth)
 }
 
+func dispatch(task string) modelsim.Reply {
+	return modelsim.Use(experts.DispatchTool, fmt.Sprintf(`{"targetExpertId": "ops", "task": %q, "final": true}`, task))
+}
+
 func options(pages *oauthtest.Server, auth string, env map[string]string) convtest.Options {
 	repeat := func(r modelsim.Request) modelsim.Reply { return modelsim.Say(r.Last().Text) }
-	dispatch := func(task string) modelsim.Reply {
-		return modelsim.Use(experts.DispatchTool, fmt.Sprintf(`{"targetExpertId": "ops", "task": %q, "final": true}`, task))
-	}
 	return convtest.Options{
 		Env: env, Files: map[string]string{"mcp.json": serversFile(pages.URL, auth)},
 		Rules: []modelsim.Rule{
@@ -334,6 +335,15 @@ func TestWithAPublicAddressTheBrowserComesStraightBack(t *testing.T) {
 		return fmt.Sprint(page.Code, " ", page.Header().Get("Content-Type"), " ", page.Body)
 	}
 	has(t, visit(regexp.MustCompile(`state=\w+`).ReplaceAllString(address, "state=x")), "400 text/plain")
+
+	w.pages.SetDown(true)
+	visit(address)
+	w.Expect("did not complete")
+	w.pages.SetDown(false)
+	has(t, visit(address), "400", "used already")
+
+	w.Slack.CloseModal(w.Ben.ID)
+	address = w.signIn(w.Ben, "ben@pages")
 	has(t, visit(address), "200 text/plain", "for the Slack user ben")
 	th.Expect("whoami as ben@pages")
 	w.Ben.Modal("pages is connected")
@@ -375,8 +385,12 @@ func TestAServerThatRegistersNoClientsTakesTheOperators(t *testing.T) {
 	w.Slack.CloseModal(w.Ben.ID)
 
 	app := `"oauth": {"clientId": "weft-app", "clientSecret": "its-secret"}, "auth"`
-	tooltest.Write(t, w.ConfigDir, "mcp.json", strings.Replace(serversFile(w.pages.URL, "person"), `"auth"`, app, 1))
+	file := strings.Replace(serversFile(w.pages.URL, "person"), `"auth"`, app, 1)
+	tooltest.Write(t, w.ConfigDir, "mcp.json", file)
 	w.connect(w.Ben, "ben@pages")
+
+	w.pages.OnlyApp("weft-app", "its-next-secret", "http://localhost:47821/oauth/callback")
+	tooltest.Write(t, w.ConfigDir, "mcp.json", strings.Replace(file, "its-secret", "its-next-secret", 1))
 	w.pages.Expire()
 	w.Ben.Say(question).Expect("whoami as ben@pages")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/weft/weft/internal/i18n"
 	"github.com/weft/weft/internal/text"
 	"github.com/weft/weft/internal/tools/mcp/oauth"
+	"github.com/weft/weft/store"
 )
 
 // finish fetches the tokens of a sign-in that has come back, and tells its person how that went.
@@ -47,6 +48,7 @@ func (c *Connections) complete(ctx context.Context, r *handlers.Request, in oaut
 	if err := audit.Record(ctx, r, "connect", subject(s.Name, in.Owner)); err != nil {
 		return err
 	}
+	r.AtEnd(store.Delete(invitedKey(r, s)))
 	return c.release(ctx, s, in.Owner)
 }
 
