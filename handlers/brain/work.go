@@ -75,7 +75,7 @@ func (s *session) work(ctx context.Context, name string, o experts.Available, ta
 	}
 
 	files, warnings := r.Share(ctx, name, out.Files())
-	report := experts.Report{Text: out.Text + warnings, Files: files, Corrected: out.Heard > 0}
+	report := experts.Report{Text: out.Text + warnings, Files: files, Links: out.Links, Corrected: out.Heard > 0}
 	if err != nil {
 		report.Text, report.Failure = "", i18n.Explain(err, r.Lang())
 	}

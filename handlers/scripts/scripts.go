@@ -63,7 +63,7 @@ func (f feature) probe(ctx context.Context) error {
 
 type input struct {
 	Script string   `json:"script"`
-	Attach []string `json:"attach,omitempty" jsonschema:"paths to post"`
+	Attach []string `json:"attach,omitempty" jsonschema:"paths to post with your answer; a later run may attach a newer version"`
 }
 
 func (f feature) tools(r *handlers.Request) []agent.Tool {

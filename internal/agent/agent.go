@@ -60,7 +60,8 @@ type Outcome struct {
 	Aside     string // in that case, what the last reply said besides its calls
 	Reasoning string // of all replies
 	Steps     []Step
-	Heard     int // how many messages of Incoming the model has replied to
+	Links     Links // all that the model was given
+	Heard     int   // how many messages of Incoming the model has replied to
 }
 
 // Files returns those that the run's tools made, in order.
@@ -96,7 +97,7 @@ type run struct {
 // tool. With an error it still returns the steps that were taken.
 func (a *Agent) Run(ctx context.Context, messages []Message) (Outcome, error) {
 	r := a.start(messages)
-	var out Outcome
+	out := Outcome{Links: r.links}
 	for step := 1; ; step++ {
 		key := fmt.Sprintf("%s/%d", a.Name, step)
 		last := step >= cmp.Or(a.MaxSteps, defaultMaxSteps)
@@ -105,7 +106,7 @@ func (a *Agent) Run(ctx context.Context, messages []Message) (Outcome, error) {
 			return out, err
 		}
 		out.Heard += len(reply.Incoming)
-		r.messages = append(r.messages, reply.Incoming...)
+		r.add(reply.Incoming...)
 		out.Reasoning = strings.TrimSpace(out.Reasoning + "\n\n" + reply.Reasoning)
 		if len(reply.Calls) == 0 {
 			out.Text = r.links.expand(reply.Text)
@@ -127,17 +128,23 @@ func (a *Agent) Run(ctx context.Context, messages []Message) (Outcome, error) {
 			out.Aside = r.links.expand(reply.Text)
 			return out, nil
 		}
-		r.messages = append(r.messages, more...)
+		r.add(more...)
+	}
+}
+
+func (r *run) add(messages ...Message) {
+	r.messages = append(r.messages, messages...)
+	for _, m := range messages {
+		maps.Copy(r.links, m.Links)
 	}
 }
 
 // record adds a reply and the results of its calls to the conversation.
 func (r *run) record(reply Message, steps []Step) {
-	r.messages = append(r.messages, reply)
+	r.add(reply)
 	for _, s := range steps {
-		result := Message{Role: ToolResult, CallID: s.Call.ID, Text: s.Result.Text, Images: s.Result.Images}
-		r.messages = append(r.messages, result)
-		maps.Copy(r.links, s.Result.Links)
+		result := s.Result
+		r.add(Message{Role: ToolResult, CallID: s.Call.ID, Text: result.Text, Images: result.Images, Links: result.Links})
 	}
 }
 

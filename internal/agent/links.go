@@ -19,6 +19,14 @@ func (l Links) Add(address string) string {
 	return name
 }
 
+// Shorten puts the names back in place of their addresses, for another model to read.
+func (l Links) Shorten(text string) string {
+	for name, address := range l {
+		text = strings.ReplaceAll(text, "("+address+")", "("+name+")") // one address may begin another
+	}
+	return text
+}
+
 func (l Links) expand(text string) string {
 	for name, address := range l {
 		text = strings.ReplaceAll(text, name, address)

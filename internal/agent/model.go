@@ -72,6 +72,7 @@ type Message struct {
 	Calls     []Call `json:"calls,omitempty"`
 	CallID    string `json:"call_id,omitempty"` // the call that a ToolResult answers
 	Reasoning string `json:"reasoning,omitempty"`
+	Links     Links  `json:"links,omitempty"` // those that Text names
 	// Opaque is what the provider wants back unchanged with this message.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
 }

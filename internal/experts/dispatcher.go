@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -38,10 +39,11 @@ type Task struct {
 
 // A Report is how a task ended.
 type Report struct {
-	Text     string     `json:"text,omitempty"`
-	Failure  string     `json:"failure,omitempty"` // why there is no Text, for people and the model
-	Files    []string   `json:"files,omitempty"`   // the names of those that went to the thread
-	Evidence []Evidence `json:"evidence,omitempty"`
+	Text     string      `json:"text,omitempty"`
+	Failure  string      `json:"failure,omitempty"` // why there is no Text, for people and the model
+	Files    []string    `json:"files,omitempty"`   // the names of those that went to the thread
+	Evidence []Evidence  `json:"evidence,omitempty"`
+	Links    agent.Links `json:"links,omitempty"` // short names for those that Text may have
 	// Waiting means that the expert has asked a person to approve a call.
 	Waiting bool `json:"waiting,omitempty"`
 	// Corrected means that the asker has added to the request, perhaps what is not this expert's job.
@@ -189,11 +191,13 @@ func (d *Dispatcher) work(ctx context.Context, window int) (_ []agent.Message, s
 	}
 	batch[0].Final = false
 
-	var b strings.Builder
+	results := agent.Message{Role: agent.User, Links: agent.Links{}}
 	for _, task := range batch {
-		b.WriteString(task.result(window / 2 / len(batch)))
+		results.Text += task.result(window / 2 / len(batch))
+		maps.Copy(results.Links, task.Report.Links)
 	}
-	return []agent.Message{{Role: agent.User, Text: b.String() + requestMark + "\n" + d.Request()}}, false, nil
+	results.Text += requestMark + "\n" + d.Request()
+	return []agent.Message{results}, false, nil
 }
 
 func (d *Dispatcher) update(change func()) {
@@ -208,7 +212,7 @@ func (d *Dispatcher) update(change func()) {
 // result is an ended task as the model reads it. All but weft's own words are
 // quoted, since an expert repeats what it has read in logs and documents.
 func (t Task) result(tokens int) string {
-	state, answer := "done", t.Report.Text
+	state, answer := "done", t.Report.Links.Shorten(t.Report.Text)
 	if t.Report.Failure != "" {
 		state, answer = "failed", t.Report.Failure
 	}

@@ -124,6 +124,15 @@ func TestExpertsFindThePlantedFaults(t *testing.T) {
 		}
 	})
 
+	t.Run("links that pass through the brain", func(t *testing.T) {
+		w := convtest.Start(t, convtest.Options{Env: map[string]string{"PROMETHEUS_URL": backends.Prometheus}, Rules: []modelsim.Rule{
+			{Last: "(link:", Func: func(r modelsim.Request) modelsim.Reply { return modelsim.Say(r.Last().Text) }},
+			{Tool: "investigate", Reply: modelsim.Use("investigate", "{}")},
+			{Times: 1, Reply: dispatch("inspection", "Find the cause")},
+		}})
+		w.Ana.Say("@weft what is wrong?").Expect("[Expert inspection: done]", "[query]("+backends.Prometheus+"/graph?")
+	})
+
 	t.Run("a trend", func(t *testing.T) {
 		thread := start(t).Ben.Say("@weft show the trend of targets")
 		thread.Expect("Here is the chart")

@@ -170,41 +170,38 @@ type style struct {
 // Markdown writes the report for Slack, with a link to each query.
 func (r *Report) Markdown() string {
 	return r.write(style{
-		plain:  text.Inline,
-		strong: func(s string) string { return "**" + text.Inline(s) + "**" },
-		evidence: func(f Finding) string {
-			if f.Link == "" {
-				return ""
-			}
-			return fmt.Sprintf(" ([%s](%s))", msgQuery.In(r.lang), f.Link)
-		},
+		plain:    text.Inline,
+		strong:   func(s string) string { return "**" + text.Inline(s) + "**" },
+		evidence: func(f Finding) string { return r.queryLink(f.Link) },
 	})
+}
+
+func (r *Report) queryLink(target string) string {
+	if target == "" {
+		return ""
+	}
+	return fmt.Sprintf(" ([%s](%s))", msgQuery.In(r.lang), target)
 }
 
 // Text writes the report for a terminal, with each query and its link.
 func (r *Report) Text() string {
-	return r.plain(func(link string) string { return link })
-}
-
-// ForModel writes the report for a model, with each query. With links, it adds
-// the queries' links to those, and gives their names.
-func (r *Report) ForModel(links agent.Links) string {
-	const note = "[Times can be off by three minutes, so closer ones do not show what came first. " +
-		"What was checked and is not listed has either not changed or is not reported by that service.]"
-	return r.plain(func(link string) string {
-		if links == nil || link == "" {
-			return ""
-		}
-		return "[" + msgQuery.In(r.lang) + "](" + links.Add(link) + ")"
-	}) + "\n" + note
-}
-
-func (r *Report) plain(show func(link string) string) string {
-	const indent = "\n     "
 	return r.write(style{
 		plain: text.OneLine, strong: text.OneLine,
-		evidence: func(f Finding) string { return strings.TrimRight(indent+f.Query+indent+show(f.Link), " \n") },
+		evidence: func(f Finding) string { return strings.TrimRight("\n     "+f.Query+"\n     "+f.Link, " \n") },
 	})
+}
+
+// ForModel writes the report for a model. Unless links is nil, it adds each query's link to it, and gives that by name.
+func (r *Report) ForModel(links agent.Links) string {
+	const note = "\n[Times can be off by three minutes, so closer ones do not show what came first. " +
+		"What was checked and is not listed has either not changed or is not reported by that service.]"
+	named := func(f Finding) string {
+		if links == nil || f.Link == "" {
+			return ""
+		}
+		return r.queryLink(links.Add(f.Link))
+	}
+	return r.write(style{plain: text.OneLine, strong: text.OneLine, evidence: named}) + note
 }
 
 func (r *Report) write(s style) string {

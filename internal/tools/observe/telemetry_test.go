@@ -24,6 +24,9 @@ func TestOnARealPrometheusAndAlertmanager(t *testing.T) {
 	t.Parallel()
 	settings := shopSettings(t)
 	b := open(t, settings)
+	end := time.Now().UTC().Truncate(time.Minute)
+	jump := end.Add(-37 * time.Minute)
+	jumping := fmt.Sprintf(`{"query": "vector(time()) >= bool %d", "window": "2h", "end": %q}`, jump.Unix(), end.Format(time.RFC3339))
 
 	for _, c := range []struct {
 		name, tool, args string
@@ -48,6 +51,7 @@ func TestOnARealPrometheusAndAlertmanager(t *testing.T) {
 		{"two measures with the same labels", "metrics_chart", `{"queries": [{"query": "sum(up)", "name": "targets"}, {"query": "max(up)"}]}`,
 			[]string{`(query)="targets"`, `(query)="query 2"`, "all 2 series"}},
 		{"a report in the language that was asked for", "inspect_service", `{"service": "payments", "language": "Chinese"}`, []string{"现已恢复"}},
+		{"the time of a jump", "metrics_query", jumping, []string{"halfway between min and max at " + jump.Format("01-02 15:04")}},
 		{"nothing to draw", "metrics_chart", `{"queries": [{"query": "absent_metric"}]}`, []string{"No data", "nothing to draw"}},
 		{"alerts", "alerts", `{}`, []string{"above one second\n  description: Orders may time out.\n  runbook_url: https://wiki.example/runbooks/latency\n  rule: job:latency:p95 > 1\n", `HighErrorRate{job="payments", severity="critical"} from`}},
 		{"a resolved alert", "alerts", `{"contains": "Payments"}`, []string{"None that match, of 1", "HighErrorRate", "!HighLatency", "!still firing"}},

@@ -135,6 +135,11 @@ func describeTrend(s series, step time.Duration, end time.Time) string {
 		shape = append(shape, "no data after "+stamp(last, layout)+", which is not a sign of health")
 	}
 	least, most := slices.MinFunc(p, byValue), slices.MaxFunc(p, byValue)
+	// The few points that are shown would leave the time of a jump vague.
+	isHigh := func(point model.SamplePair) bool { return point.Value > (least.Value+most.Value)/2 }
+	if i := slices.IndexFunc(p, func(point model.SamplePair) bool { return isHigh(point) != isHigh(p[0]) }); i > 0 {
+		shape = append(shape, "first passes halfway between min and max at "+stamp(p[i], layout))
+	}
 	return fmt.Sprintf("%s min %s at %s, mean %s, max %s at %s\n  %s", s.Metric,
 		number(float64(least.Value)), stamp(least, clock), number(total/float64(len(p))),
 		number(float64(most.Value)), stamp(most, clock), strings.Join(shape, "; "))
