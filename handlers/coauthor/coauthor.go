@@ -176,8 +176,9 @@ func newJob(job, cause string, at document.Place, user, value string) bot.Event 
 }
 
 // later runs a job after a request, with its principal and, in its own thread, its language.
+// The value is part of the job's name, since a turn that is resumed may have more to pass on than it had before.
 func later(ctx context.Context, r *handlers.Request, at document.Place, job, value string) error {
-	e := newJob(job, r.ID()+"/"+at.ID(), at, r.User().ID, value)
+	e := newJob(job, bot.Digest(r.ID(), at.ID(), value), at, r.User().ID, value)
 	if here(r) == at && r.Destination() == bot.InThread {
 		e.Lang = r.Lang()
 	}

@@ -49,6 +49,23 @@ func TestAChoiceIsAnsweredAfterACrash(t *testing.T) {
 	has(t, m.thread.Replies().Content(), "Redis or Kafka.", "!There is no point")
 }
 
+func TestARoundThatWasHandedOverCountsAsShown(t *testing.T) {
+	t.Parallel()
+	gate := modelsim.NewGate()
+	both := calls(write("Context", "Jobs get lost.").Calls[0], points("Options", "Option ", 5))
+	m := draft(t, convtest.Options{Env: map[string]string{"SHUTDOWN_GRACE": "100ms"}, Rules: []modelsim.Rule{
+		on("ideas", held(both, gate)), on("just been chosen", write("Options", "Redis or Kafka.")),
+	}}, "draft adr Queue")
+	m.Ana.Reply(m.thread, "ideas please")
+	m.Reach(gate)
+	m.Stop()
+	gate.Open()
+	m.StartBot()
+	m.thread.Expect("Jobs get lost.", "5. Option E")
+	m.say(m.Ben, "approve context", "ben signed off")
+	m.say(m.Ben, "keep 1, 2", "Redis or Kafka.")
+}
+
 func TestTheModelIsToldWhenTheStageWillMove(t *testing.T) {
 	t.Parallel()
 	const warning = "weft moves on to Refinement"
