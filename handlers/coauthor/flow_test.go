@@ -190,6 +190,19 @@ func TestWhatWasSaidOutlastsTheWindowButNotItsDeletion(t *testing.T) {
 	has(t, m.lastPrompt(), "Ship in May.", "!40k")
 }
 
+func TestADeletionCountsThoughAnotherFeatureReadTheThreadFirst(t *testing.T) {
+	t.Parallel()
+	m := plan(t)
+	secret := m.Chen.Reply(m.thread, "The password is ZEBRA.")
+	m.Idle()
+	if err := m.Slack.Delete(secret); err != nil {
+		t.Fatal(err)
+	}
+	m.say(m.Ana, "@weft skill install")
+	m.say(m.Ana, "Go on.")
+	has(t, m.lastPrompt(), "Go on.", "!ZEBRA")
+}
+
 func TestChoosingPoints(t *testing.T) {
 	t.Parallel()
 	gate := modelsim.NewGate()

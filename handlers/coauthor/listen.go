@@ -22,6 +22,9 @@ const ownRemarkTokens = 600
 // every message's, so no thread is expected to have it.
 const outsideThread = "!"
 
+// condensedNote stands in the thread's record for the messages that listen has taken out of it.
+const condensedNote = "The team is writing a document in this thread. Earlier messages are left out."
+
 func remark(m bot.Message) document.Remark {
 	r := document.Remark{ID: m.TS, By: document.Person{ID: m.UserID, Name: m.Name}, Bot: m.Bot, Text: m.Text}
 	for _, f := range m.Files {
@@ -69,6 +72,10 @@ func hear(d *document.Document, m bot.Message) {
 // which is why a round does not slow down as the thread grows.
 func (a author) listen(ctx context.Context) error {
 	r := a.request
+	// An edit or a deletion clears the note, and another feature may have read the thread again since.
+	if a.doc.Round > 0 && r.Thread().Summary() != condensedNote {
+		r.Thread().Invalidate()
+	}
 	reread := r.Thread().Stale()
 	history, err := r.Thread().History(ctx)
 	if err != nil {
@@ -102,7 +109,7 @@ func (a author) listen(ctx context.Context) error {
 		return nil
 	})
 	if err == nil {
-		r.Thread().Condense("", document.Window)
+		r.Thread().Condense(condensedNote, document.Window)
 	}
 	return err
 }
