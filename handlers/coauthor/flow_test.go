@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/weft/weft/internal/document"
 	"github.com/weft/weft/internal/sim/modelsim"
 	"github.com/weft/weft/internal/sim/slacksim"
 	"github.com/weft/weft/internal/testkit/convtest"
@@ -255,6 +256,28 @@ func TestADiscussionBecomesADocumentInALinkedThread(t *testing.T) {
 	w.Ana.Reply(incident, "@weft forget")
 	m.say(w.Ben, "Anything else?")
 	has(t, m.lastPrompt(), "20 minutes", "!it was the cache")
+}
+
+func TestADocumentKnowsTheStartOfADiscussionThatWasSummarized(t *testing.T) {
+	t.Parallel()
+	start := modelsim.Use("start_document", args{"title": "Checkout outage"})
+	w := convtest.Start(t, convtest.Options{
+		Env:   map[string]string{"MODEL_CONTEXT_TOKENS": "16000"},
+		Rules: append(usual(modelsim.Rule{Last: "into a postmortem", Tool: "start_document", Reply: start}), modelsim.Rule{Reply: modelsim.Say("I see.")}),
+	})
+	incident := w.Ben.Say("@weft Checkout is down since 14:02.")
+	for range 14 {
+		w.Idle()
+		w.Ben.Reply(incident, "@weft"+strings.Repeat(" timeout on db", 250))
+	}
+	w.Idle()
+	w.Ana.Reply(incident, "@weft turn this into a postmortem")
+	m := team{w, t, w.Thread(w.Expect("Checkout outage", "ana started this document"))}
+	said, err := document.Library{Store: w.Store}.Remarks(t.Context(), m.doc())
+	if err != nil {
+		t.Fatal(err)
+	}
+	has(t, said[0].Text, "since 14:02")
 }
 
 func TestTheCoauthorAsksExpertsAndLoadsSkills(t *testing.T) {

@@ -86,6 +86,9 @@ func (c *Coauthor) start(
 	}
 	var discussion []bot.Message
 	if r.Destination() != bot.InPrivate {
+		if r.Thread().Summary() != "" { // History would lack what the summary stands for
+			r.Thread().Invalidate()
+		}
 		if discussion, err = r.Thread().History(ctx); err != nil {
 			return d.Place, err
 		}
