@@ -181,7 +181,11 @@ func (a author) reportTest(ctx context.Context, tested *document.Document, quest
 		a.request.Reply().SetBlocks(slackfmt.Buttons(approve, finish))
 		return nil
 	}
-	a.say(msgTestFailed, len(questions), strings.Join(lines, "\n"))
+	verdict := msgTestFailed
+	if a.doc.Stage == document.Done {
+		verdict = msgTestFailedFinished
+	}
+	a.say(verdict, len(questions), strings.Join(lines, "\n"))
 	a.request.Reply().SetBlocks(slackfmt.Buttons(a.button(msgFixThem, fixClick, nil)))
 	return nil
 }

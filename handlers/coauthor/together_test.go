@@ -163,6 +163,21 @@ func TestAChangeReopensAFinishedDocument(t *testing.T) {
 	}
 }
 
+func TestADocumentThatIsFinishedDuringTheReaderTestStaysFinished(t *testing.T) {
+	t.Parallel()
+	gate := modelsim.NewGate()
+	vague := modelsim.Use("report_findings", `{"findings":[{"section":"Goal","problem":"Vague."}]}`)
+	m := plan(t, modelsim.Rule{Tool: "report_findings", Reply: held(vague, gate)})
+	m.say(m.Ana, "approve all")
+	m.Ana.Reply(m.thread, "reader test")
+	m.Reach(gate)
+	m.Ben.Reply(m.thread, "done")
+	m.thread.Expect("ben finished")
+	gate.Open()
+	m.thread.Expect("stays finished", "Vague.")
+	m.card("*Done*")
+}
+
 func TestStatusTellsOfEveryChangeSinceTheLastLook(t *testing.T) {
 	t.Parallel()
 	m := plan(t, on("July", write("Goal", "Ship in July.")))

@@ -219,6 +219,10 @@ var (
 		En: ":mag: **Reader test.** Fresh readers, who saw only the document, were asked %d questions. These sections go back to refinement:\n%s",
 		Zh: ":mag: **读者测试。** 只看过文档的新读者回答了 %d 个问题。以下章节退回打磨：\n%s",
 	}
+	msgTestFailedFinished = i18n.Phrase{
+		En: ":mag: **Reader test.** Fresh readers, who saw only the document, were asked %d questions. These sections misled them, but the document stays finished unless you change it:\n%s",
+		Zh: ":mag: **读者测试。** 只看过文档的新读者回答了 %d 个问题。以下章节让读者产生了误解，但只要不改动，文档仍保持定稿：\n%s",
+	}
 	msgFinding = i18n.Phrase{En: ":mag: Readers: %s", Zh: ":mag: 读者反馈：%s"}
 )
 

@@ -141,7 +141,8 @@ type Finding struct {
 }
 
 // RecordTest stores the result of testing the document as of revision rev, and
-// sends it back to refinement if there are findings.
+// sends it back to refinement if there are findings. A finished document stays
+// finished: the team may have ended the work while the test ran.
 func (d *Document) RecordTest(rev int, findings []Finding) {
 	d.Tested = rev
 	for _, s := range d.Sections {
@@ -149,9 +150,11 @@ func (d *Document) RecordTest(rev int, findings []Finding) {
 		for _, f := range findings {
 			if f.Section == s.ID && s.Rev <= rev { // a later text was not tested
 				s.Findings = append(s.Findings, f.Problem)
-				d.Held = false
-				d.enter(Refinement)
 			}
+		}
+		if s.Findings != nil && d.Stage != Done {
+			d.Held = false
+			d.enter(Refinement)
 		}
 	}
 }
