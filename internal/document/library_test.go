@@ -156,6 +156,21 @@ func TestRevertTakesBackOnlyItsOwnChange(t *testing.T) {
 	wantErr(t, err, "took nothing back")
 }
 
+func TestRevertGoesBackThroughChangesToOneLine(t *testing.T) {
+	t.Parallel()
+	k := newDesk(t, "")
+	k.write(1, "In April.", ana)
+	may, june := k.write(1, "In May.", bo), k.write(1, "In June.", cy)
+	for i, c := range []Change{june, may} {
+		if _, _, err := k.Revert(t.Context(), k.id, fmt.Sprint("revert", i), c, ana); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := k.doc().Sections[0].Text; got != "In April." {
+		t.Errorf("the section reads %q", got)
+	}
+}
+
 func TestNewsTellsOfEveryChangeSinceTheLastLook(t *testing.T) {
 	t.Parallel()
 	k := newDesk(t, "")

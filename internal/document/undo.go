@@ -49,7 +49,7 @@ func (l Library) Revert(ctx context.Context, id, key string, undone Change, by P
 		if len(since) == 0 || since[0].Prev != undone.Prev {
 			return Change{}, MsgStaleUndo.Err(s.Title)
 		}
-		if s.Rev == undone.Rev {
+		if s.Rev == undone.Rev || s.Origin == undone.Rev { // no later change is in force
 			return l.restore(ctx, d, s, since[0].Back, by)
 		}
 		later := slices.DeleteFunc(since, func(r Revision) bool { return r.N <= undone.Rev })
