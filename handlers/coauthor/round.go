@@ -3,6 +3,7 @@ package coauthor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -95,10 +96,13 @@ func (a author) round(ctx context.Context, cue string) error {
 		return err
 	}
 	out, err := model.Run(ctx, p.messages(cue))
-	if i18n.IsUserError(err) {
+	switch {
+	case err != nil && ctx.Err() != nil: // a reply that is stopped keeps its text, and what was written stands
+		_, reportErr := a.report(context.WithoutCancel(ctx), before)
+		return errors.Join(err, reportErr)
+	case i18n.IsUserError(err):
 		return cmp.Or(a.reportUnfinished(ctx, before), err)
-	}
-	if err != nil {
+	case err != nil:
 		return err
 	}
 	said := cmp.Or(out.Text, out.Aside)

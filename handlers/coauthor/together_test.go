@@ -146,6 +146,16 @@ func TestWhatTheModelWroteBeforeItFailedIsShown(t *testing.T) {
 	m.say(m.Ana, "make it July", "+Ship in July.", "Undo", "Retry")
 }
 
+func TestWhatTheModelWroteBeforeItWasStoppedIsShown(t *testing.T) {
+	t.Parallel()
+	gate := modelsim.NewGate()
+	m := plan(t, on("July", write("Goal", "Ship in July.")), modelsim.Rule{After: "write_section", Reply: held(modelsim.Say(""), gate)})
+	m.Ana.Reply(m.thread, "make it July")
+	m.Reach(gate)
+	m.Ana.Reply(m.thread, "stop")
+	m.thread.Expect("+Ship in July.", "Stopped by ana")
+}
+
 func TestAChangeReopensAFinishedDocument(t *testing.T) {
 	t.Parallel()
 	m := plan(t, on("July", write("Goal", "Ship in July.")))
