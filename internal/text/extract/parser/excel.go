@@ -41,6 +41,8 @@ func readWorkbook(main *part, root *node, data []byte) error {
 	values, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
 		// Excel shows this format as each reader's country writes dates.
 		ShortDatePattern: "yyyy-mm-dd",
+		// Without a culture, the date formats of Chinese, Japanese and Korean Excel give a count of days.
+		CultureInfo: excelize.CultureNameEnUS,
 		// With equal limits nothing is unpacked to disk, where a killed child would leave it.
 		UnzipSizeLimit:    maxPartBytes,
 		UnzipXMLSizeLimit: maxPartBytes,
@@ -51,6 +53,7 @@ func readWorkbook(main *part, root *node, data []byte) error {
 	if err != nil {
 		return err
 	}
+	mendDateFormats(values)
 	book := &workbook{
 		values:       values,
 		marked:       map[string]string{},

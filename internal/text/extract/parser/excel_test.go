@@ -3,6 +3,7 @@ package parser
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -74,4 +75,34 @@ Comment on B2: Net
 | 1 | a\|b |
 
 Merged cells: B1:C1`)
+}
+
+// displayed returns what a model gets of a workbook's only value.
+func displayed(t *testing.T, value float64, format excelize.Style) string {
+	t.Helper()
+	f := excelize.NewFile()
+	style, err := f.NewStyle(&excelize.Style{NumFmt: 1, CustomNumFmt: format.CustomNumFmt})
+	if format.NumFmt != 0 { // NewStyle ignores the numbers that depend on a country
+		f.Styles.CellXfs.Xf[style].NumFmtID = &format.NumFmt
+	}
+	data := saved(t, f, err, f.SetCellValue("Sheet1", "A1", value), f.SetCellStyle("Sheet1", "A1", "A1", style))
+	got, err := parseOffice(data, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, cell, _ := strings.Cut(got.Text, "| 1 |")
+	return strings.Trim(cell, " |")
+}
+
+func TestEastAsianDatesAndTimes(t *testing.T) {
+	for format, want := range map[int]string{
+		31: "2026-03-04",
+		58: "2026-03-04",
+		32: "9:00:00",
+		56: "2026-03-04 09:00",
+	} {
+		if got := displayed(t, 46085.375, excelize.Style{NumFmt: format}); got != want {
+			t.Errorf("format %d: got %q, want %q", format, got, want)
+		}
+	}
 }
