@@ -54,6 +54,7 @@ func readWorkbook(main *part, root *node, data []byte) error {
 		return err
 	}
 	mendDateFormats(values)
+	mendCustomFormats(values)
 	book := &workbook{
 		values:       values,
 		marked:       map[string]string{},

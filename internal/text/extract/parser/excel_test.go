@@ -106,3 +106,22 @@ func TestEastAsianDatesAndTimes(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormatOfSeveralSectionsKeepsTheValue(t *testing.T) {
+	for _, c := range []struct {
+		value        float64
+		format, want string
+	}{
+		{-1234.5, `"$"#,##0.00;[Red]"$"#,##0.00`, "-$1,234.50"},
+		{-0.05, `[Green]0.0%_);[Red]0.0%`, "-5.0%"},
+		{-1234.5, `#,##0.00_);[Red](#,##0.00)`, "(1,234.50)"},
+		{1234, `[>=1000000]0.0,,"M";[>=1000]0.0,"K";0`, "1234"},
+		{2134, `[<=99999]00000;00000\-0000`, "02134"},
+		{0, `"Yes";"Yes";"No"`, "0"},
+		{46085, `d mmm yyyy;;`, "4 Mar 2026"},
+	} {
+		if got := displayed(t, c.value, excelize.Style{CustomNumFmt: &c.format}); got != c.want {
+			t.Errorf("%v as %s: got %q, want %q", c.value, c.format, got, c.want)
+		}
+	}
+}
