@@ -177,7 +177,7 @@ func (c *Client) attempt(ctx context.Context, req agent.Request, q quirks, turn 
 	}
 	defer stream.Close()
 
-	d := draft{onText: req.OnText}
+	d := draft{onText: req.OnText, continues: continuesAnswer(req.Messages)}
 	turn.setWaiting(false)
 	for !d.closed {
 		event, err := stream.RecvRaw()

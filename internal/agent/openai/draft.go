@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/json"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,6 +17,7 @@ const thinkOpen, thinkClose = "<think>", "</think>"
 // to what is added, not to what is there.
 type draft struct {
 	onText    func(string)
+	continues bool // an answer that ran into the output limit
 	content   strings.Builder
 	reasoning strings.Builder
 	usage     agent.Usage
@@ -40,7 +42,7 @@ func (d *draft) write(text string) {
 		d.findAnswer()
 	}
 	answer := d.answer()
-	mayOpenThinking := strings.HasPrefix(thinkOpen, answer)
+	mayOpenThinking := strings.HasPrefix(thinkOpen, strings.TrimLeftFunc(answer, unicode.IsSpace))
 	if d.onText != nil && len(answer) != d.shown && !mayOpenThinking {
 		d.shown = len(answer)
 		d.onText(answer)
@@ -93,6 +95,9 @@ func (d *draft) answer() string {
 	if d.thinking() {
 		return ""
 	}
+	if d.continues && d.answerAt == 0 {
+		return d.content.String() // its first space or line break parts it from the words before
+	}
 	return strings.TrimLeftFunc(d.content.String()[d.answerAt:], unicode.IsSpace)
 }
 
@@ -109,6 +114,17 @@ func (d *draft) reply(req agent.Request, calls []agent.Call, back opaque) agent.
 		d.usage.Output = message.Tokens()
 	}
 	return agent.Reply{Message: message, Usage: d.usage, Truncated: d.truncated}
+}
+
+// continuesAnswer reports whether the model's last message is an answer that was
+// cut off. No other message has Opaque without calls.
+func continuesAnswer(messages []agent.Message) bool {
+	for _, m := range slices.Backward(messages) {
+		if m.Role == agent.Assistant {
+			return len(m.Opaque) > 0 && len(m.Calls) == 0
+		}
+	}
+	return false
 }
 
 // call checks a finished call. At the output limit even valid arguments may

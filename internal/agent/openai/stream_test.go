@@ -251,3 +251,16 @@ func BenchmarkStream(b *testing.B) {
 		})
 	}
 }
+
+func TestAContinuationKeepsTheSpaceThatItStartsWith(t *testing.T) {
+	t.Parallel()
+	const atLimit = `data: {"choices":[{"finish_reason":"length"}]}` + "\n\n"
+	client, _ := replaying(t, Settings{}, said("\n")+said("41")+atLimit+done)
+	req := ask("count")
+	start := must(client.Next(t.Context(), req))
+	req.Messages = append(req.Messages, start.Message, agent.Message{Role: agent.User, Text: "go on"})
+	rest := must(client.Next(t.Context(), req))
+	if got := start.Text + rest.Text; got != "41\n41" {
+		t.Errorf("got %q", got)
+	}
+}
