@@ -30,6 +30,7 @@ type story struct {
 	part *part
 
 	out     strings.Builder
+	titleAt int // the length of out when the latest line of a title or subtitle came
 	last    blockKind
 	indents []int    // the width of each open list level's marker
 	floats  []string // what is anchored in the current paragraph, and follows it
@@ -144,6 +145,10 @@ func (s *story) takeTitle(p *node) bool {
 	if into == nil || strings.Contains("\n"+s.out.String(), "\n#") {
 		return false
 	}
+	if *into != "" && s.out.Len() > s.titleAt { // not its next line, but the title of a later part
+		return false
+	}
+	s.titleAt = s.out.Len()
 	// A title is plain text, so what else its paragraph holds goes into the body.
 	*into = joinFilled([]string{*into, text.OneLine(s.plain(p))}, " ")
 	return true

@@ -39,6 +39,12 @@ func TestWord(t *testing.T) {
 			parts: []samples.Part{related("styles", `<style styleId="berschrift2"><name val="heading 2"/></style>`)},
 			want:  "# Plan\n\n## Ziel",
 		},
+		"a title of two lines, and a later one": {
+			body: paragraph("Acme") + styled(`<pStyle val="Title"/>`, "Offer") + styled(`<pStyle val="Title"/>`, "A") +
+				paragraph("Fee 5") + styled(`<pStyle val="Title"/>`, "Offer B") + styled(`<pStyle val="Subtitle"/>`, "Fast") +
+				paragraph("Fee 9"),
+			want: "# Offer A\n\nAcme\n\nFee 5\n\n# Offer B\n\nFast\n\nFee 9",
+		},
 		"emphasis, tracked changes and links": {
 			body: "<p>" + run("<b/>", "Ship") + run("<b/>", " it ") + "<del>" + run("", "never") + "</del><ins>" +
 				run("", "on 2*3 ") + `</ins><hyperlink r:id="l">` + run("", "hosts") + "</hyperlink></p>",
