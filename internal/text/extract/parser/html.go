@@ -26,7 +26,10 @@ func parseHTML(page []byte, address string) (c extract.Content, _ error) {
 	for _, n := range dom.FindAllNodes(root, isUnseen) {
 		dom.RemoveNode(n)
 	}
-	if title := dom.FindFirstNode(root, func(n *html.Node) bool { return dom.NodeName(n) == "title" }); title != nil {
+	for _, group := range dom.FindAllNodes(root, named("thead", "tbody", "tfoot")) {
+		unmergeCells(group)
+	}
+	if title := dom.FindFirstNode(root, named("title")); title != nil {
 		c.Title = text.OneLine(dom.CollectText(title))
 		dom.RemoveNode(title)
 	}
@@ -38,9 +41,13 @@ func parseHTML(page []byte, address string) (c extract.Content, _ error) {
 	return c, err
 }
 
+func named(names ...string) func(*html.Node) bool {
+	return func(n *html.Node) bool { return slices.Contains(names, dom.NodeName(n)) }
+}
+
 func isUnseen(n *html.Node) bool {
 	value, isHidden := dom.GetAttribute(n, "hidden")
-	isChrome := slices.Contains([]string{"nav", "select", "svg", "template"}, dom.NodeName(n))
+	isChrome := named("nav", "select", "svg", "template")(n)
 	return isChrome || isHidden && value != "until-found"
 }
 
@@ -68,6 +75,8 @@ func newConverter() *converter.Converter {
 	c.Register.RendererFor("sup", converter.TagTypeInline, renderScript, converter.PriorityEarly)
 	c.Register.RendererFor("sub", converter.TagTypeInline, renderScript, converter.PriorityEarly)
 	c.Register.RendererFor("tr", converter.TagTypeBlock, renderLooseRow, converter.PriorityEarly)
+	c.Register.RendererFor("td", converter.TagTypeBlock, renderCell, converter.PriorityEarly)
+	c.Register.RendererFor("th", converter.TagTypeBlock, renderCell, converter.PriorityEarly)
 	c.Register.TextTransformer(func(_ converter.Context, s string) string {
 		return brackets.Replace(s)
 	}, converter.PriorityLate)
@@ -95,10 +104,46 @@ func renderScript(ctx converter.Context, w converter.Writer, n *html.Node) conve
 func renderLooseRow(ctx converter.Context, w converter.Writer, row *html.Node) converter.RenderStatus {
 	var cells []string
 	for _, cell := range dom.AllChildElements(row) {
-		cells = append(cells, strings.TrimSpace(rendered(ctx, cell)))
+		cells = append(cells, cellText(ctx, cell))
 	}
 	_, _ = w.WriteString("\n| " + strings.Join(cells, " | ") + " |\n")
 	return converter.RenderSuccess
+}
+
+func renderCell(ctx converter.Context, w converter.Writer, cell *html.Node) converter.RenderStatus {
+	_, _ = w.WriteString(cellText(ctx, cell))
+	return converter.RenderSuccess
+}
+
+// cellText escapes the bars that would start another column, except those of a table within the cell.
+func cellText(ctx converter.Context, cell *html.Node) string {
+	content := strings.TrimSpace(rendered(ctx, cell))
+	if dom.ContainsNode(cell, named("table")) {
+		return content
+	}
+	return strings.ReplaceAll(content, "|", `\|`)
+}
+
+// unmergeCells adds an empty cell wherever a merged one reaches, so that the others stay in their columns.
+func unmergeCells(group *html.Node) {
+	coveredUntil := map[int]int{} // by column, the first row that no merged cell reaches
+	for y, row := range dom.AllChildElements(group) {
+		x := 0
+		for _, cell := range slices.DeleteFunc(dom.AllChildElements(row), named("script", "style")) {
+			for ; coveredUntil[x] > y; x++ {
+				row.InsertBefore(&html.Node{Type: html.ElementNode, Data: "td"}, cell)
+			}
+			for i := range spanOf(cell, "colspan") {
+				coveredUntil[x+i] = y + spanOf(cell, "rowspan")
+			}
+			cell.Attr = nil // or the library would make room again
+			x++
+		}
+	}
+}
+
+func spanOf(cell *html.Node, name string) int {
+	return max(number(dom.GetAttributeOr(cell, name, "")), 1)
 }
 
 func rendered(ctx converter.Context, parent *html.Node) string {

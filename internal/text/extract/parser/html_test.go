@@ -23,6 +23,18 @@ func TestHTML(t *testing.T) {
 			"<table><tr><td>a<td>b<td>c<tr><td>41<td><td>56</table>",
 			"| a | b | c |\n|---|---|---|\n| 41 |  | 56 |",
 		},
+		"merged cells": {
+			"<table><tr><th colspan=2>a<th colspan=2>b<th>c<tr><td colspan=2>1<td rowspan=2>2<td>3<td>4<tr><td>5<td>6<td>7<td>8</table>",
+			"| a |  | b |  | c |\n|---|---|---|---|---|\n| 1 |  | 2 | 3 | 4 |\n| 5 | 6 |  | 7 | 8 |",
+		},
+		"merged cells beside a list": {
+			"<table><tr><td rowspan=2>EU<td>1<td><ul><li>2</ul><tr><td>3<td>4<tr><td colspan=2>All<td>6</table>",
+			"| EU | 1 | - 2 |\n\n|  | 3 | 4 |\n\n| All |  | 6 |",
+		},
+		"a bar in a cell": {
+			"<table><tr><th>Type<th>Default<tr><td><code>int | null</code><td>30</table>",
+			"| Type | Default |\n|---|---|\n| `int \\| null` | 30 |",
+		},
 		"a table with a list in it": {
 			"<table><tr><td>41<td>15<td><ul><li>56</ul></table>",
 			"| 41 | 15 | - 56 |",
