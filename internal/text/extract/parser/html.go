@@ -2,6 +2,7 @@ package parser
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,11 @@ func parseHTML(page []byte, address string) (c extract.Content, _ error) {
 	root, err := html.Parse(bytes.NewReader(page))
 	if err != nil {
 		return c, extract.ErrTooComplex // any text is HTML, unless it is nested too deeply
+	}
+	for _, n := range dom.FindAllNodes(root, named("input", "svg")) {
+		if sign := signOf(n); sign != "" {
+			dom.ReplaceNode(n, &html.Node{Type: html.TextNode, Data: sign})
+		}
 	}
 	for _, n := range dom.FindAllNodes(root, isUnseen) {
 		dom.RemoveNode(n)
@@ -48,7 +54,28 @@ func named(names ...string) func(*html.Node) bool {
 func isUnseen(n *html.Node) bool {
 	value, isHidden := dom.GetAttribute(n, "hidden")
 	isChrome := named("nav", "select", "svg", "template")(n)
-	return isChrome || isHidden && value != "until-found"
+	isClickAway := value == "until-found" || dom.GetAttributeOr(n, "role", "") == "tabpanel"
+	return isChrome || isHidden && !isClickAway
+}
+
+// signOf returns what an icon or a checklist's box says, which may be all that a cell holds.
+func signOf(n *html.Node) string {
+	if dom.NodeName(n) == "input" {
+		_, isFixed := dom.GetAttribute(n, "disabled") // a box that can be clicked often just opens a menu
+		_, isTicked := dom.GetAttribute(n, "checked")
+		if isFixed && dom.GetAttributeOr(n, "type", "") == "checkbox" {
+			return checkbox(isTicked)
+		}
+		return ""
+	}
+	label := dom.GetAttributeOr(n, "aria-label", "")
+	if title := dom.FindFirstNode(n, named("title")); title != nil {
+		label = cmp.Or(label, dom.CollectText(title))
+	}
+	if label == "" {
+		return ""
+	}
+	return "(a picture: " + text.OneLine(label) + ")"
 }
 
 // brackets undoes an escape that the library makes in every mode.

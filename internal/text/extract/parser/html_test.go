@@ -19,6 +19,15 @@ func TestHTML(t *testing.T) {
 			`10<sup>6</sup> <del>7</del> <img alt="Latency" src="data:image/png;base64,AAAA"><img alt="" src="dot.gif">`,
 			"10⁶ ~~7~~ (a picture: Latency)",
 		},
+		"ticks and icons": {
+			`<input type=checkbox checked disabled> Backup <input type=checkbox disabled> Migrate <input type=checkbox id=menu>
+			<table><tr><th>Free<th>Pro<tr><td><svg><title>No</title></svg><td><svg aria-label="Yes"></svg><svg></svg></table>`,
+			"☒ Backup ☐ Migrate\n\n| Free | Pro |\n|---|---|\n| (a picture: No) | (a picture: Yes) |",
+		},
+		"a tab that is not in front": {
+			`<div role=tabpanel>apt install</div><div role=tabpanel hidden>brew install</div>`,
+			"apt install\n\nbrew install",
+		},
 		"a table": {
 			"<table><tr><td>a<td>b<td>c<tr><td>41<td><td>56</table>",
 			"| a | b | c |\n|---|---|---|\n| 41 |  | 56 |",
