@@ -105,6 +105,20 @@ func TestWhatUsedToBeReadWrongly(t *testing.T) {
 		}
 	})
 
+	t.Run("one service with several workloads", func(t *testing.T) {
+		h := story(240, func(h history) {
+			for _, workload := range []string{"reviews-v1", "reviews-v2", "reviews-v3"} {
+				of := `reporter="destination",destination_service_name="reviews",response_code="200",destination_workload="` + workload + `"`
+				h.Counter(istioHistogram+"_count", of, h.steady(600))
+				h.Counter(istioHistogram+"_sum", of, h.steady(600*250))
+				h.Counter(istioHistogram+"_bucket", of+`,le="500"`, h.steady(600))
+				h.Counter(istioHistogram+"_bucket", of+`,le="+Inf"`, h.steady(600))
+			}
+		})
+		call(t, h, "service_stats", "", "reviews | 108000 | 0 | 250 | 475 |")
+		call(t, h, "inspect_service", `"service": "reviews",`, "Latency [ok]")
+	})
+
 	t.Run("several servers", func(t *testing.T) {
 		h := story(240, func(h history) { h.http(`job="cart"`, 0) })
 		staging, other := promtest.Prometheus(t), newHistory(h.end, 240)

@@ -127,9 +127,11 @@ func (n naming) identify(server string, m model.Metric) (identity, selector) {
 // A selector holds the label values that pick out some series.
 type selector map[string]string
 
+func (s selector) labels() labels { return slices.Sorted(maps.Keys(s)) }
+
 func (s selector) String() string {
 	var all []string
-	for _, label := range slices.Sorted(maps.Keys(s)) {
+	for _, label := range s.labels() {
 		all = append(all, fmt.Sprintf("%s=%q", label, s[label]))
 	}
 	return matchers(all...)

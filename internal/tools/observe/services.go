@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -51,7 +50,9 @@ func (p *probe) measure(ctx context.Context, rows []*stats, w window) error {
 			fill = append(fill, func() { row.failures = seconds * failed() })
 		}
 		if f := src.durations; f != nil {
-			taken, p95 := want(f, sum(f.by, durations(f, "", span)...), src), want(f, f.p95(f.by, "", span), src)
+			taken := want(f, sum(f.by, durations(f, "", span)...), src)
+			// Percentiles do not add up, so this query must give one series for a service with several workloads.
+			p95 := want(f, f.p95(src.selector.labels(), "", span), src)
 			fill = append(fill, func() {
 				row.mean = cmp.Or(1000/f.perSecond()*taken()/rate(), math.NaN())
 				row.p95 = cmp.Or(p95(), math.NaN()) // without buckets there is none
@@ -161,7 +162,7 @@ func (s *source) name() string {
 // recipe gives a model the source's queries, which it would otherwise have to discover.
 func (s *source) recipe() string {
 	const span = "5m"
-	by, every := labels(slices.Collect(maps.Keys(s.selector))), *s
+	by, every := s.selector.labels(), *s
 	every.selector = nil
 	all := sources{&every}
 	text := fmt.Sprintf("%s in %s, where a service is named by %s:\n  requests/s: %s\n",
