@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -31,9 +32,9 @@ type alert struct {
 
 func (a alert) name() string { return string(a.labels[model.AlertNameLabel]) }
 
-func (a alert) critical() bool {
-	return slices.Contains([]string{"critical", "page", "fatal", "p1"}, strings.ToLower(string(a.labels["severity"])))
-}
+var criticalSeverity = regexp.MustCompile(`(?i)^(critical|crit|fatal|emergency|page|p[01]|sev-?[01]|严重|紧急)$`)
+
+func (a alert) critical() bool { return criticalSeverity.MatchString(string(a.labels["severity"])) }
 
 // hasValue reports whether any label's value, in lower case, matches.
 func (a alert) hasValue(match func(value string) bool) bool {

@@ -155,6 +155,16 @@ func TestWhatUsedToBeReadWrongly(t *testing.T) {
 		tooltest.Has(t, own.Validate(), "give a label matcher")
 	})
 
+	t.Run("every name for a critical alert", func(t *testing.T) {
+		for _, severity := range []string{"P0", "P1", "sev1", "emergency", "严重"} {
+			h := story(240, func(h history) {
+				h.http(`job="cart"`, 0)
+				h.Gauge("ALERTS", `alertname="Down",alertstate="firing",job="cart",severity="`+severity+`"`, h.values(math.NaN(), 9, 0, 1))
+			})
+			call(t, h, "inspect_service", `"service": "cart",`, "Alerts [critical]")
+		}
+	})
+
 	t.Run("three minutes in a week", func(t *testing.T) {
 		const week, ago = 7 * 24 * 60, 3*24*60 + 17 // from 11:44 to 11:46
 		h := story(2*week, func(h history) {
