@@ -106,7 +106,9 @@ func (p *probe) investigation(ctx context.Context, q Question, w window) (*inves
 // A recentSurvey lets the alerts of a storm share one survey, when Prometheus can least spare the work.
 type recentSurvey struct {
 	sync.Mutex
-	survey *survey
+	survey   *survey
+	failure  error
+	failedAt time.Time
 }
 
 func (p *probe) surveyFor(ctx context.Context, q Question, w window) (*survey, error) {
@@ -114,14 +116,22 @@ func (p *probe) surveyFor(ctx context.Context, q Question, w window) (*survey, e
 	if q.Alert == "" || q.Service != "" {
 		return p.survey(ctx, w)
 	}
+	waitingSince := time.Now()
 	p.recent.Lock()
 	defer p.recent.Unlock()
 	if last := p.recent.survey; last != nil && last.asked.length == w.length && w.end.Sub(last.asked.end).Abs() < fresh {
 		return last, nil
 	}
+	// Those who waited for a failure share it too, or each would sit out a timeout in turn.
+	if p.recent.failedAt.After(waitingSince) {
+		return nil, p.recent.failure
+	}
 	v, err := p.survey(ctx, w)
-	if err == nil {
+	switch {
+	case err == nil:
 		p.recent.survey = v
+	case ctx.Err() == nil:
+		p.recent.failure, p.recent.failedAt = err, time.Now()
 	}
 	return v, err
 }

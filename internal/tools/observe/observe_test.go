@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -70,6 +72,37 @@ func TestCredentialsDoNotFollowARedirect(t *testing.T) {
 	origin := serveHTTP(t, http.RedirectHandler(elsewhere, http.StatusFound).ServeHTTP)
 	b := open(t, Settings{Prometheus: Backend{URL: origin, Token: "first-secret", Headers: "X-Api-Key=second-secret"}})
 	tooltest.Has(t, tooltest.Call(t, b, "metrics_discover", `{}`).Text, "got 0")
+}
+
+func TestAStormWaitsOnceForAPrometheusThatFails(t *testing.T) {
+	t.Parallel()
+	const alerts = 40
+	var arrived, answered sync.WaitGroup
+	var asked atomic.Int32
+	arrived.Add(alerts)
+	p := provider(t, Settings{Prometheus: Backend{URL: serveHTTP(t, func(w http.ResponseWriter, _ *http.Request) {
+		asked.Add(1)
+		arrived.Wait()
+		w.WriteHeader(http.StatusGatewayTimeout)
+	})}})
+	investigate := func() {
+		_, err := p.Investigate(t.Context(), Question{Alert: "checkout is down"})
+		tooltest.Has(t, err, "504")
+	}
+	for range alerts {
+		answered.Go(func() {
+			arrived.Done()
+			investigate()
+		})
+	}
+	answered.Wait()
+	inStorm := asked.Load()
+	if inStorm > alerts/2 { // a few may begin only after the first has failed
+		t.Errorf("%d alerts waited in turn for %d failures", alerts, inStorm)
+	}
+	if investigate(); asked.Load() == inStorm {
+		t.Error("a later alert did not try again")
+	}
 }
 
 func TestWindows(t *testing.T) {
