@@ -24,7 +24,9 @@ var (
 	labels = regexp.MustCompile(`(?i):[\w+-]+:|\b(firing|alerting|triggered|resolved|recovered|ok|` +
 		`critical|crit|warning|warn|info|p[0-4]|sev-?[0-4])\b|已恢复|恢复通知|严重|紧急|警告|告警`)
 
-	measurement = regexp.MustCompile(`(?i)(?:^|[\s=:(])(\d+(?:\.\d+)?) ?(%|ms\b|s\b)|value\W{1,4}(\d+(?:\.\d+)?)`)
+	// measurement is a number with a unit, one that is called a value, or one with a fraction.
+	measurement = regexp.MustCompile(`(?i)(?:^|[\s=:(])(\d+(?:\.\d+)?) ?(%|ms\b|s\b)|value\W{1,4}(\d+(?:\.\d+)?)|` +
+		`[\s=:(](\d+\.\d+(?:e[+-]\d+)?)(?:$|[\s,;)])`)
 	// lessIsWorse marks an alert whose measurements fall as things get worse.
 	lessIsWorse = regexp.MustCompile(`(?i)\b(free|available|availability|remaining|left|success)\b|剩余|可用|成功率`)
 
@@ -69,7 +71,7 @@ func shared(a, b []string) (n int) {
 func measurements(text string) (figures []float64) {
 	const most = 8
 	for _, m := range measurement.FindAllStringSubmatch(text, most) {
-		figure, _ := strconv.ParseFloat(m[1]+m[3], 64)
+		figure, _ := strconv.ParseFloat(m[1]+m[3]+m[4], 64)
 		figure = min(figure, 1e30) // JSON has no infinity
 		if strings.EqualFold(m[2], "ms") {
 			figure /= 1000

@@ -68,6 +68,18 @@ func TestAReturnOrAnEscalationIsInvestigated(t *testing.T) {
 	wantLink(t, monitor.Say("[FIRING:1] checkout errors at 5%"), "is back", last)
 }
 
+func TestAFigureWithNoUnitCanDouble(t *testing.T) {
+	t.Parallel()
+	w, monitor := watch(t, convtest.Options{Rules: world.Rules})
+	for _, alert := range []string{"[FIRING:1] HighErrorRate\nValue: B=%s, C=1", "The load on db-1 is %s"} {
+		w.Advance(6 * time.Minute)
+		first := monitor.Say(fmt.Sprintf(alert, "5.2"))
+		wantReplies(t, first, "Findings.")
+		wantLink(t, monitor.Say(fmt.Sprintf(alert, "6.1")), "a repeat", first)
+		wantLink(t, monitor.Say(fmt.Sprintf(alert, "95.3")), "got worse", first)
+	}
+}
+
 func TestACriticalAlertIsNeverSkipped(t *testing.T) {
 	t.Parallel()
 	w, monitor := watch(t, convtest.Options{Env: map[string]string{"ALERTS_PER_HOUR": "1"}, Rules: world.Rules})
