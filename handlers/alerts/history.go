@@ -142,8 +142,12 @@ func (h history) relate(this seenAlert) (_ relation, earlier string) {
 	if last.linked() {
 		earlier = last.Earlier
 	}
-	switch {
-	case same[len(same)-1].Resolved || this.At.Sub(last.At) >= window || last.Relation == repeated:
+	switch latest := same[len(same)-1]; {
+	case latest.Resolved || this.At.Sub(last.At) >= window || last.Relation == repeated:
+		// Most alerts of a storm have fired before. Only an investigation made since then covers their return.
+		if lead, ok := h.since(latest.At).stormOf(this); ok {
+			return inStorm, lead.TS
+		}
 		return returned, earlier
 	case this.worseThan(last) || this.Cause != "" && this.Cause != last.Cause:
 		return escalated, earlier

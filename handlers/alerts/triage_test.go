@@ -127,6 +127,25 @@ func TestAStormGetsOneInvestigation(t *testing.T) {
 	wantReplies(t, monitor.Say("[FIRING] critical: host-0 database is corrupt"), "Findings.")
 }
 
+func TestAStormOfKnownAlertsGetsOneInvestigation(t *testing.T) {
+	t.Parallel()
+	w, monitor := watch(t, convtest.Options{Rules: world.Rules})
+	say := func(state string, host int) convtest.Thread {
+		return monitor.Say(fmt.Sprintf("[%s] host-%d is down", state, host))
+	}
+	for host := range 3 {
+		wantReplies(t, say("FIRING", host), "Findings.")
+		w.Advance(24 * time.Hour)
+	}
+	lead := say("FIRING", 0)
+	lead.Expect("Findings.")
+	wantLink(t, say("FIRING", 1), "the same incident", lead)
+	wantLink(t, say("FIRING", 2), "the same incident", lead)
+
+	wantReplies(t, say("RESOLVED", 2))
+	wantLink(t, say("FIRING", 2), "is back", lead) // nobody has looked since it resolved
+}
+
 func TestFindingsComeFirstAndNeedNoModel(t *testing.T) {
 	t.Parallel()
 	env := map[string]string{"PROMETHEUS_URL": shop.Start(t).Prometheus}
