@@ -100,18 +100,19 @@ type findings struct {
 	Text     string       `json:"text,omitempty"`     // for the model
 	Cause    string       `json:"cause,omitempty"`
 	Chart    []agent.File `json:"chart,omitempty"`
+	Failed   bool         `json:"failed,omitempty"` // the text only says why there are none
 }
 
 func (a alerts) find(ctx context.Context, r *handlers.Request, alert string) (findings, error) {
 	report, err := a.investigate(ctx, r, observe.Question{Alert: alert})
 	if i18n.IsUserError(err) && ctx.Err() == nil {
-		return findings{Markdown: ":warning: " + i18n.Explain(err, r.Lang()), Text: err.Error()}, nil
+		return findings{Markdown: ":warning: " + i18n.Explain(err, r.Lang()), Text: err.Error(), Failed: true}, nil
 	}
 	if report == nil {
 		return findings{}, err
 	}
 	chart, err := report.Timeline()
-	return findings{report.Markdown(), report.ForModel(nil), report.Cause(), chart}, err
+	return findings{Markdown: report.Markdown(), Text: report.ForModel(nil), Cause: report.Cause(), Chart: chart}, err
 }
 
 // post gives the findings a message of their own, which stays whatever becomes of the model's.
@@ -124,6 +125,9 @@ func (a alerts) post(ctx context.Context, r *handlers.Request, seen seenAlert, f
 		return err
 	}
 	r.Share(ctx, "timeline", found.Chart) // if that fails, the words say all that the chart does
+	if found.Failed {
+		return nil // a Retry may yet have findings to post
+	}
 	return a.update(ctx, r, func(h *history) error {
 		if i := h.index(seen.TS); i >= 0 {
 			(*h)[i].Posted = true

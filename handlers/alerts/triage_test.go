@@ -3,7 +3,11 @@ package alerts_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -166,6 +170,35 @@ func TestFindingsComeFirstAndNeedNoModel(t *testing.T) {
 	alert := monitor.Say("[FIRING:1] HighLatency " + shop.Front)
 	alert.Expect("[Retry]")
 	w.Ana.Click("Retry")
+	if found := alert.Replies().With("The likeliest cause is " + shop.Slow); len(found) != 1 {
+		t.Errorf("the findings were posted %d times: %q", len(found), alert.Replies().Content())
+	}
+}
+
+func TestARetryPostsTheFindingsThatCouldNotBeRead(t *testing.T) {
+	t.Parallel()
+	prometheus, err := url.Parse(shop.Start(t).Prometheus)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var mended atomic.Bool
+	gateway := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !mended.Load() {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		httputil.NewSingleHostReverseProxy(prometheus).ServeHTTP(w, r)
+	}))
+	t.Cleanup(gateway.Close)
+	rules := append([]modelsim.Rule{{Times: 1, Reply: modelsim.Reply{Status: http.StatusUnauthorized}}}, world.Rules...)
+	w, monitor := watch(t, convtest.Options{Env: map[string]string{"PROMETHEUS_URL": gateway.URL}, Rules: rules})
+
+	alert := monitor.Say("[FIRING:1] HighLatency " + shop.Front)
+	alert.Expect("502")
+	alert.Expect("[Retry]")
+	mended.Store(true)
+	w.Ana.Click("Retry")
+	alert.Expect("Findings.")
 	if found := alert.Replies().With("The likeliest cause is " + shop.Slow); len(found) != 1 {
 		t.Errorf("the findings were posted %d times: %q", len(found), alert.Replies().Content())
 	}
