@@ -118,6 +118,17 @@ func TestARetryAfterTheApprovalRunsNothing(t *testing.T) {
 	s.wantRuns(1)
 }
 
+func TestARetryGoesOnceItsScheduleIsMade(t *testing.T) {
+	s := newService(t,
+		modelsim.Rule{After: "schedule_task", Reply: outage.Reply},
+		modelsim.Rule{Reply: modelsim.Use("schedule_task", `{"cron": "@daily", "prompt": "check the disks"}`)})
+	th := s.Ben.Say("@weft check the disks daily")
+	wantReplies(t, th, 1, "[Retry]")
+	s.Ben.Click("Schedule")
+	wantReplies(t, th, 1, "is set")
+	wantReplies(t, th, 0, "[Retry]")
+}
+
 func TestTheAskerStaysWhoeverClicksRetry(t *testing.T) {
 	s := newService(t, modelsim.Rule{Times: 1, Reply: outage.Reply})
 	th := s.Ben.Say("@weft restart nginx")

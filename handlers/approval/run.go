@@ -45,6 +45,7 @@ func carryOut(ctx context.Context, r *handlers.Request) error {
 		return r.Answer(ctx, handlers.Task{Instruction: resumeNote + q.outcomeForModel(ctx, r.Bot(), resultTokens)})
 	}
 	r.Reply().Set(q.report(r, hasRun))
+	r.Thread().NoteAnswer() // or a Retry of the turn that asked could propose it again in other words
 	return ctx.Err()
 }
 
