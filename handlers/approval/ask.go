@@ -27,7 +27,9 @@ const (
 	pendingNote = "Not run yet. The exact request is now shown in the thread with buttons, " +
 		"and runs once the person or people named under them approve it. " +
 		"Do not call it again or wait for it: say in one sentence that you have asked for approval."
-	settledNote = "Not run now: an earlier attempt at this request already proposed it. Do not call it again.\n"
+	settledNote  = "Not run now: an earlier attempt at this request already proposed it. Do not call it again.\n"
+	replacedNote = "\nIt has taken the place of the earlier request below, which no longer waits. " +
+		"If that was for something else that is still wanted, make that call again now.\n"
 )
 
 // Ask puts a command's proposal up for approval. An agent's go through Guard.
@@ -55,13 +57,14 @@ func ask(ctx context.Context, r *handlers.Request, tool, call string, p agent.Pr
 		if len(q.Cards) == 0 {
 			err = show(ctx, r, call, q)
 		}
+		var replacements string
 		if err == nil && r.Origin() != r.ID() {
-			err = replaceEarlier(ctx, r, tool)
+			replacements, err = replaceEarlier(ctx, r, tool)
 		}
 		if err != nil {
 			return agent.Result{}, err
 		}
-		return agent.Result{Text: pendingNote, Pending: true}, nil
+		return agent.Result{Text: pendingNote + replacements, Pending: true}, nil
 	})
 }
 
@@ -162,14 +165,15 @@ func addCards(ctx context.Context, r *handlers.Request, id string, cards ...slac
 }
 
 // replaceEarlier closes what the failed turn proposed with the same tool, and
-// this Retry has not. A model seldom words a call the same way twice.
-func replaceEarlier(ctx context.Context, r *handlers.Request, tool string) error {
+// this Retry has not. A model seldom words a call the same way twice. Only it
+// can tell a rewording from a second thing to do, so the note tells it what was closed.
+func replaceEarlier(ctx context.Context, r *handlers.Request, tool string) (note string, _ error) {
 	isEarlier := func(q *request) bool {
 		return q.Origin == r.Origin() && q.Tool == tool && q.Turn != r.ID() && q.State == pending
 	}
 	all, err := loadAll(ctx, r.Bot().Store)
 	if err != nil {
-		return err
+		return "", err
 	}
 	for _, q := range all {
 		if !isEarlier(&q) {
@@ -185,8 +189,11 @@ func replaceEarlier(ctx context.Context, r *handlers.Request, tool string) error
 			err = showState(ctx, r, q)
 		}
 		if err != nil {
-			return fmt.Errorf("replace an earlier request: %w", err)
+			return "", fmt.Errorf("replace an earlier request: %w", err)
+		}
+		if q.State == replaced {
+			note += replacedNote + text.Quote(agent.Clip(q.Summary, briefedTokens))
 		}
 	}
-	return nil
+	return note, nil
 }

@@ -129,6 +129,16 @@ func TestARetryGoesOnceItsScheduleIsMade(t *testing.T) {
 	wantReplies(t, th, 0, "[Retry]")
 }
 
+func TestARetryIsToldWhichCardItHasReplaced(t *testing.T) {
+	s := newService(t, outage,
+		modelsim.Rule{Last: "waiting for approval", Times: 1, Reply: modelsim.Use("restart", `{"unit":"worker"}`)},
+		modelsim.Rule{Last: `restart {"unit":"nginx"}`, Times: 1, Reply: modelsim.Use("restart", `{"unit":"nginx"}`)})
+	s.Ben.Say("@weft restart nginx and the worker")
+	s.Ben.Click("Retry")
+	s.approveAll()
+	s.wantRuns(2)
+}
+
 func TestTheAskerStaysWhoeverClicksRetry(t *testing.T) {
 	s := newService(t, modelsim.Rule{Times: 1, Reply: outage.Reply})
 	th := s.Ben.Say("@weft restart nginx")
