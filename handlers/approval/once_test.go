@@ -176,6 +176,19 @@ func TestWhatBecameOfARequestReachesTheAskerAndTheModel(t *testing.T) {
 	}
 }
 
+func TestAResultArrivesThoughTheAskerHasReachedTheirCap(t *testing.T) {
+	s := newService(t)
+	s.during = func(context.Context) error { return errors.New("no such unit") }
+	th := s.Ben.Say("@weft restart nginx")
+	s.Idle()
+	s.Stop()
+	s.Env["DAILY_TOKENS_PER_PERSON"] = "1"
+	s.StartBot()
+	s.Ana.Click("Approve")
+	wantReplies(t, th, 1, "DAILY_TOKENS_PER_PERSON")
+	wantReplies(t, th, 1, "no such unit")
+}
+
 // hold makes a restart wait until the returned function is called.
 func (s *service) hold() (release func()) {
 	released := make(chan struct{})

@@ -42,11 +42,24 @@ func carryOut(ctx context.Context, r *handlers.Request) error {
 	// An unknown outcome is never left to a model, which might try again.
 	hasRun := refusal == nil && (q.State == done || q.State == failed)
 	if hasRun && r.Action(q.Kind).Resume && q.ResultThread != "" {
-		return r.Answer(ctx, handlers.Task{Instruction: resumeNote + q.outcomeForModel(ctx, r.Bot(), resultTokens)})
+		return q.resume(ctx, r)
 	}
 	r.Reply().Set(q.report(r, hasRun))
 	r.Thread().NoteAnswer() // or a Retry of the turn that asked could propose it again in other words
 	return ctx.Err()
+}
+
+// resume has the thread's agent carry on from the result. If it cannot, as at a
+// daily cap, the result is posted as it is, since the call has run all the same.
+func (q *request) resume(ctx context.Context, r *handlers.Request) error {
+	failure := r.Answer(ctx, handlers.Task{Instruction: resumeNote + q.outcomeForModel(ctx, r.Bot(), resultTokens)})
+	isRetry := r.Origin() != r.ID() // of a turn that has posted it
+	if i18n.IsUserError(failure) && !isRetry {
+		if _, err := r.Post(ctx, "result", q.report(r, true)); err != nil {
+			return err
+		}
+	}
+	return failure
 }
 
 // runOnce takes the request from approved to its end. Half a command may be worse
