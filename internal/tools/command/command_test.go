@@ -82,6 +82,17 @@ func TestCommands(t *testing.T) {
 	}
 }
 
+func TestAMinHoldsWithoutAMax(t *testing.T) {
+	t.Parallel()
+	r, dir := open(t)
+	tooltest.Write(t, dir, configdir.Commands, "commands: {scale: {description: d, argv: [echo, $n], params: {n: {min: 1}}}}")
+	tooltest.Has(t, tooltest.Call(t, r, "scale", `{"n": 3000}`).Text, "\n3000")
+	for _, args := range []string{`{"n": 0}`, `{"n": "all"}`} {
+		_, err := tooltest.Try(t, r, "scale", args)
+		tooltest.Has(t, err, "not a whole number from 1")
+	}
+}
+
 func TestAWrongCommandsFileOffersNothing(t *testing.T) {
 	t.Parallel()
 	r, dir := open(t)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"regexp"
 	"slices"
@@ -28,8 +29,14 @@ type param struct {
 	Default     *string  `yaml:"default"` // without one, the parameter is required
 	Enum        []string `yaml:"enum"`
 	Pattern     string   `yaml:"pattern"`
-	Min         int      `yaml:"min"`
-	Max         *int     `yaml:"max"` // makes it a whole number
+	Min         *int     `yaml:"min"`
+	Max         *int     `yaml:"max"`
+}
+
+func (p param) isNumber() bool { return p.Min != nil || p.Max != nil }
+
+func (p param) bounds() (least, most int) {
+	return *cmp.Or(p.Min, new(0)), *cmp.Or(p.Max, new(math.MaxInt32))
 }
 
 func schemaOf(params map[string]param) json.RawMessage {
@@ -37,9 +44,10 @@ func schemaOf(params map[string]param) json.RawMessage {
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		p := params[name]
 		property := &jsonschema.Schema{Type: "string", Description: p.Description}
-		if p.Max != nil {
+		if p.isNumber() {
+			least, most := p.bounds()
 			property.Type = "integer"
-			property.Minimum, property.Maximum = new(float64(p.Min)), new(float64(*p.Max))
+			property.Minimum, property.Maximum = new(float64(least)), new(float64(most))
 		}
 		for _, choice := range p.Enum {
 			property.Enum = append(property.Enum, choice)
@@ -65,9 +73,10 @@ func (p param) check(value string) error {
 		if !slices.Contains(p.Enum, value) {
 			return fmt.Errorf("%q is not one of %s", value, strings.Join(p.Enum, ", "))
 		}
-	case p.Max != nil:
-		if n, err := strconv.Atoi(value); err != nil || n < p.Min || n > *p.Max {
-			return fmt.Errorf("%q is not a whole number from %d to %d", value, p.Min, *p.Max)
+	case p.isNumber():
+		least, most := p.bounds()
+		if n, err := strconv.Atoi(value); err != nil || n < least || n > most {
+			return fmt.Errorf("%q is not a whole number from %d to %d", value, least, most)
 		}
 	case strings.HasPrefix(value, "-") || strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsPrint(r) }):
 		// Whatever the pattern allows: it would be read as a flag, or hide from the approver.
