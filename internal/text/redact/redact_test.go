@@ -29,6 +29,9 @@ func TestSecretsAreHiddenAndNothingElse(t *testing.T) {
 		"STRIPE_KEY=«%s»", "REDIS_AUTH=«%s»", `{"auth": "«dXNlcjpwYXNz%.0s»"}`, `{"user":"a","pass":"«%s»"}`, "?sv=1&sig=«%s»",
 		"https://«%s»@o1.ingest.test/1", "app:«%s»@tcp(db:3306)/x", "mysql -uroot -p«%s» db", "«npm_%[1]s%[1]s»",
 
+		`"Env": ["DB_PASSWORD=«a&b;%s»","TZ=UTC"]`, "2027-01-01T10:00:00Z SECRET_KEY=«a)b,%s» set", "+DB_PASS=«a&%s»\n",
+		"UID=app;DB_PWD=«%s»;PORT=1", "/v1?API_KEY=«%s»&page=2",
+
 		"data:\n  DSN: «%s»\nkind: Secret\nmetadata:\n  name: db", `{"data":{"dsn":"«%s»"},"kind":"Secret"}`,
 		"items:\n- stringData:\n    app.ini: «|\n      a\n      %s»\n  kind: Secret", `{\"data\":{\"a\":\"«%s»\"},\"kind\":\"Secret\"}`,
 

@@ -138,8 +138,11 @@ func (f *field) readValue(separator int) {
 		return
 	}
 	ends := " \t\r\n\"',;&)]}"
-	if f.startsLine() {
+	switch {
+	case f.startsLine():
 		ends = " \t\r\n" // in a line of its own, as env prints it, a value may hold any punctuation
+	case f.text[separator] == '=' && f.isSecretVariable():
+		ends = " \t\r\n\"'" // as it may in a container's Env, or after a log's timestamp
 	}
 	f.end = f.start + lengthUntil(rest, ends)
 }
@@ -173,6 +176,12 @@ func (f field) startsLine() bool {
 	before := strings.TrimRight(f.text[:f.nameStart], " \t-")
 	before = strings.TrimSuffix(before, "export")
 	return before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, `\n`)
+}
+
+// isSecretVariable is true of a name such as DB_PASS, unless it is part of a query or a connection string.
+func (f field) isSecretVariable() bool {
+	inList := f.nameStart > 0 && strings.IndexByte("?&;,", f.text[f.nameStart-1]) >= 0
+	return !inList && f.name == strings.ToUpper(f.name) && kindOf(f.name) != harmless
 }
 
 // secretPart returns the offsets of what to hide in a value of this kind. They are equal if there is nothing.
