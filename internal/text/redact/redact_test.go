@@ -31,6 +31,7 @@ func TestSecretsAreHiddenAndNothingElse(t *testing.T) {
 
 		`"Env": ["DB_PASSWORD=«a&b;%s»","TZ=UTC"]`, "2027-01-01T10:00:00Z SECRET_KEY=«a)b,%s» set", "+DB_PASS=«a&%s»\n",
 		"UID=app;DB_PWD=«%s»;PORT=1", "/v1?API_KEY=«%s»&page=2",
+		"**Password:** «%s»\n", "- **API key**: see the vault\n- **Token**: «%s»", "*DB_PASS:* `«%s»`",
 
 		"data:\n  DSN: «%s»\nkind: Secret\nmetadata:\n  name: db", `{"data":{"dsn":"«%s»"},"kind":"Secret"}`,
 		"items:\n- stringData:\n    app.ini: «|\n      a\n      %s»\n  kind: Secret", `{\"data\":{\"a\":\"«%s»\"},\"kind\":\"Secret\"}`,

@@ -101,7 +101,7 @@ func fields(text string) iter.Seq[field] {
 // nameBefore returns a field with the name that ends at the separator.
 func nameBefore(text string, separator int) field {
 	from := max(0, separator-maxNameBytes)
-	before := strings.TrimRight(text[from:separator], " \t\"'\\")
+	before := strings.TrimRight(text[from:separator], " \t\"'\\*")
 	start := len(strings.TrimRightFunc(before, inName))
 	if strings.HasSuffix(before[:start], `\`) && start < len(before) {
 		start++ // the n of an escaped line end
@@ -120,6 +120,9 @@ func inName(r rune) bool {
 // readValue finds the value that follows the separator.
 func (f *field) readValue(separator int) {
 	rest := f.text[separator+1:]
+	if strings.HasSuffix(f.text[:f.nameStart], "*") {
+		rest = strings.TrimLeft(rest, "*") // the name is in bold, as in **Password:** value
+	}
 	f.spaced = f.text[separator] == ':' && strings.HasPrefix(rest, " ")
 	rest = strings.TrimPrefix(rest, ">") // of =>
 	// After NAME= a space means that the value is empty.
