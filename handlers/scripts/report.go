@@ -26,6 +26,9 @@ func report(job sandbox.Job, result sandbox.Result, notes []string) agent.Result
 	if output != "" {
 		lines = []string{ending + " It printed:", text.Code(output)}
 	}
+	if result.MemoryLimit != "" {
+		lines = append(lines, "If the script itself was refused memory, that was the "+result.MemoryLimit+".")
+	}
 	if strings.Contains(output, "Read-only file system") || strings.Contains(output, "Permission denied") {
 		lines = append(lines, "Only the working folder and $TMPDIR can be written. A skill's script can be edited to use them.")
 	}

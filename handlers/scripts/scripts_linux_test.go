@@ -76,6 +76,15 @@ func TestNoStaleOrHalfWrittenFileIsAttached(t *testing.T) {
 	w.wantUploads(th, "out=final")
 }
 
+func TestALogThatSpeaksOfMemoryIsNoLimit(t *testing.T) {
+	t.Parallel()
+	w := start(t, options(t, nil))
+	th := w.thread(file("app.log", "java.lang.OutOfMemoryError\n"))
+	got := w.run(th, "grep Error app.log | tee errors; grep FATAL app.log", "errors")
+	w.has(got, "Exit status 1.", "!The script hit", "If the script itself was refused memory", "memory limit of 1024 MB")
+	w.wantUploads(th, "errors=java.lang.OutOfMemoryError\n")
+}
+
 func TestStopEndsARunningScript(t *testing.T) {
 	t.Parallel()
 	inBothPlaces(t, func(t *testing.T, w world) {

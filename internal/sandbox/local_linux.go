@@ -158,7 +158,7 @@ func (l *local) supervise(ctx context.Context, c *child, job Job, stop func(erro
 	case diskLimit != "":
 		result.Limit = string(diskLimit)
 	case result.Status != 0 && saysOutOfMemory(result.Output):
-		result.Limit = string(w.memoryLimit())
+		result.MemoryLimit = string(w.memoryLimit())
 	}
 	if diskLimit != "" {
 		return result, nil // its files are cut short, or too many to read

@@ -90,7 +90,7 @@ func TestEachLimitIsNamed(t *testing.T) {
 	// Each of these three stays within the limit alone.
 	hold := `python3 -c 'import time; held = b"x" * (30 << 20); time.sleep(600)' & `
 	scripts := map[string][]string{
-		"memory limit of 64 MB":              {hold + hold + hold + "wait", `python3 -c 'b"x" * (1 << 30)'`},
+		"memory limit of 64 MB":              {hold + hold + hold + "wait"},
 		"disk limit of 4 MB":                 {"cat /dev/zero > big", `for i in {1..5}; do head -c 1M /dev/zero > ~/$i; done`},
 		"limit of 32 nested folders":         {`mkdir -p $(printf 'd/%.0s' {1..40}); chmod 0 d`},
 		"output limit of 16 MB":              {"yes"},
@@ -105,6 +105,9 @@ func TestEachLimitIsNamed(t *testing.T) {
 					t.Errorf("%s: hit %q, want %q; it printed %.200q", script, got.Limit, want, got.Output)
 				}
 			}
+		}
+		if got := mustRun(t, l, `python3 -c 'b"x" * (1 << 30)'`); got.MemoryLimit != "memory limit of 64 MB" {
+			t.Errorf("got %+v", got)
 		}
 		l.settings.Timeout = 100 * time.Millisecond
 		if got := mustRun(t, l, "trap '' TERM; sleep 600"); got.Limit != "time limit of 100ms" || got.Status == 0 {

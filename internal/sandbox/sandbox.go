@@ -52,6 +52,10 @@ type Result struct {
 	Changed  []File   // the files that it made or changed
 	TooLarge []string // those that did not fit in Changed
 	Removed  []string // the Job's files that are gone
+
+	// MemoryLimit names that limit if the script failed with words that may mean it was refused memory.
+	// That is no proof, since it may have printed them from a log.
+	MemoryLimit string
 }
 
 // A place is where jobs run: this machine, or a runner.

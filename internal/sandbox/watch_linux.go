@@ -80,7 +80,7 @@ func (w watcher) memoryLimit() limit {
 	return limit(fmt.Sprintf("memory limit of %d MB", w.settings.MemoryMB))
 }
 
-// saysOutOfMemory recognises a program that asked for too much at once, and so never held it.
+// saysOutOfMemory recognises the words of a program that asked for too much at once, and so never held it.
 func saysOutOfMemory(output string) bool {
 	signs := []string{"MemoryError", "annot allocate", "out of memory", "bad_alloc", "allocation failed"}
 	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(output, sign) })
