@@ -59,6 +59,20 @@ func TestTheNewestFileOfANameHasIt(t *testing.T) {
 	w.has(w.told(word), "secondfirst", "another name here")
 }
 
+func TestARetryIsToldThatASharedFileWasChanged(t *testing.T) {
+	t.Parallel()
+	opts := options(t, nil)
+	opts.Rules = []modelsim.Rule{{After: "run_script", Times: 1, Reply: modelsim.Reply{Status: 400, Error: "no"}}}
+	w := start(t, opts)
+	word := w.teach(call("read -r n < price; echo $((n * 2)) | tee price"))
+	th := w.Ben.Say("@weft "+word, file("price", "100"))
+	w.Ben.ClickOn(th.Expect("[Retry]"), "Retry")
+	w.has(w.told(word), "400", `an earlier run had changed; delete one, and the next run has it as shared: "price"`)
+
+	w.run(th, "rm price")
+	w.has(w.run(th, "cat price"), "100", "!earlier run")
+}
+
 func TestAFileThatCannotBeHadIsNamed(t *testing.T) {
 	t.Parallel()
 	w := start(t, options(t, nil))

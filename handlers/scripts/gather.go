@@ -95,10 +95,14 @@ var errNoRoom = fmt.Errorf("it would pass the input limit of %d MB", sandbox.Max
 
 // addShared adds the thread's files. One that cannot be had is named, since the script may not need it.
 func (f feature) addShared(ctx context.Context, r *handlers.Request, l *layout, shared []sharedFile) {
-	var renamed, pastLimit []string
+	var changed, renamed, pastLimit []string
 	for i, file := range shared {
 		switch {
 		case !l.isFree(file.path):
+			// A later turn, such as a Retry, has not seen the run that changed it, and would take it for the original.
+			if !file.own {
+				changed = append(changed, file.path)
+			}
 			continue
 		case i >= maxSharedFiles:
 			pastLimit = append(pastLimit, file.path)
@@ -118,6 +122,7 @@ func (f feature) addShared(ctx context.Context, r *handlers.Request, l *layout, 
 		}
 	}
 	l.notes = slices.Concat(l.notes,
+		note("Shared files that an earlier run had changed; delete one, and the next run has it as shared", changed),
 		note("Shared files that have another name here", renamed),
 		note(fmt.Sprintf("Not in the folder, which holds the newest %d shared files", maxSharedFiles), pastLimit))
 }
