@@ -51,6 +51,7 @@ func TestTheTableSkillReadsUntidyTablesOrSaysWhatIsInDoubt(t *testing.T) {
 		"\uFEFFREGION;Amount\r\nNA;$1,200.50\r\n;\r\nNA;(0.25)\r\nNA;１０-\r\n": {"Used 3 of 3", "is 1,190.25.", "!CHECK"},
 		"region,amount\na,1\nA,2\nb,1.200\nTotal,4.2\nc,n/a\n":                {"row Total equals", "['a', 'A']", "LEFT OUT"},
 		"region;amount\na;1.200\nb;7\n":                                       {"1.200 could have"},
+		"region;amount\na;0,125\nb;1,250\n":                                   {"Used 1 of 2", "LEFT OUT", "see --decimal"},
 		"Sales of 2026\nregion,amount\na,1\n":                                 {"Exit status 1", "--skip"},
 	} {
 		got := w.run(w.thread(file("t.csv", table)), "python3 skills/table-analysis/scripts/table.py t.csv --by region --value amount")

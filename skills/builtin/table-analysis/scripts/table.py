@@ -49,7 +49,7 @@ def decode(data):
 def numbers(cells, decimal):
     """Reads amounts such as $1,234.50, (12) and 12-. What is not clearly a number becomes NaN."""
     thousands = "." if decimal == "," else ","
-    form = re.compile(rf"[-+]?(\d{{1,3}}([{thousands}]\d{{3}})+|\d*)([{decimal}]\d+)?([eE][-+]?\d+)?")
+    form = re.compile(rf"[-+]?([1-9]\d{{0,2}}([{thousands}]\d{{3}})+|\d*)([{decimal}]\d+)?([eE][-+]?\d+)?")
 
     def read(cell):
         if not isinstance(cell, str):
