@@ -131,3 +131,14 @@ func TestLoadedSkillsAreInTheFolder(t *testing.T) {
 	w.Idle()
 	w.has(w.run(th, "skills/greet/scripts/hi.sh"), "No such file")
 }
+
+func TestASkillThatAScriptNamesIsInTheFolder(t *testing.T) {
+	t.Parallel()
+	opts := options(t, nil)
+	opts.Files = map[string]string{
+		"skills/d3.js/SKILL.md": githost.Skill("d3.js", "Draws.", "Run {baseDir}/draw.sh."),
+		"skills/d3.js/draw.sh":  "echo drawn",
+	}
+	w := start(t, opts)
+	w.has(w.run(w.thread(), "skills/d3.js/draw.sh"), "drawn")
+}

@@ -59,7 +59,8 @@ func (l *layout) addKept(ctx context.Context, kept *folder) error {
 	return err
 }
 
-var skillPath = regexp.MustCompile(`\b` + skills.Folder + `/([\pL\pN_-]+)`)
+// skillPath takes every character that skills.Slug keeps.
+var skillPath = regexp.MustCompile(`\b` + skills.Folder + `/([\pL\pN\pM._-]+)`)
 
 // addSkills adds the thread's loaded skills, and those whose folder the script names. No thread
 // records an expert's own skills, or the ones that a scheduled run has loaded.
