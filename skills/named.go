@@ -17,9 +17,13 @@ var marker = sync.OnceValue(func() *regexp.Regexp {
 // Named returns the skills that a request names outright, as in "use the pdf
 // skill", "skill: pdf", "$pdf", "using brand-guidelines" or "用 pdf 技能".
 func (set *Set) Named(text string) (found []string) {
-	const maxText, maxMarkers = 2000, 16
-	text = text[:min(len(text), maxText)]
-	for _, m := range marker().FindAllStringSubmatchIndex(text, maxMarkers) {
+	// Each marker is costly to try, and people ask before or after what they paste.
+	const atEachEnd = 16
+	markers := marker().FindAllStringSubmatchIndex(text, -1)
+	if len(markers) > 2*atEachEnd {
+		markers = slices.Delete(markers, atEachEnd, len(markers)-atEachEnd)
+	}
+	for _, m := range markers {
 		isSkill, isUse := m[2] >= 0, m[6] >= 0
 		var name string
 		if isSkill {

@@ -81,13 +81,15 @@ func TestNamedOutright(t *testing.T) {
 	w := newWorld(t)
 	w.write(repository("pdf", "pdf-forms", "excel-xlsx", "报告生成器").In("skills"))
 	w.write(files{"skills/deploy/SKILL.md": "---\ndescription: Ships.\ndisable-model-invocation: true\n---\nShip it."})
+	notes := strings.Repeat("用户反馈导出很慢。\n", 200)
 	for text, want := range map[string]string{
+		"$deploy\n" + notes: "deploy", notes + "Use the deploy skill": "deploy",
 		"Use the PDF skill on this": "pdf", "with skill `pdf-forms`, please": "pdf-forms", "$pdf now": "pdf",
 		"using pdf-forms": "pdf-forms", "the “Excel / XLSX” skill": "excel-xlsx", "请用报告生成器技能写周报": "报告生成器",
 		"use pdf output": "", "the my-pdf skill": "", "read this pdf": "",
 	} {
 		if got := strings.Join(w.set().Named(text), " "); got != want {
-			t.Errorf("%q names %q, want %q", text, got, want)
+			t.Errorf("%.80q names %q, want %q", text, got, want)
 		}
 	}
 	s := w.session("a", "ship it")
