@@ -72,12 +72,12 @@ func (s *Session) listsAll() bool { return s.tokens <= s.listBudget() }
 // listing shows every skill on offer if they fit the budget. Otherwise it shows
 // a few, so that a huge catalog costs less than a middling one.
 func (s *Session) listing() string {
-	budget, offered := s.listBudget(), s.ofUse()
+	budget, offered := s.listBudget(), s.ofUse(s.offered)
 	if s.listsAll() {
 		text, _ := list(offered, budget)
 		return text
 	}
-	few := s.searchOffered().Search(oneLine(s.turn.Text, maxQueryRunes), maxSuggested)
+	few := s.suggest(s.turn.Text)
 	for _, skill := range offered {
 		if skill.Kind == Installed {
 			break
@@ -88,6 +88,11 @@ func (s *Session) listing() string {
 	}
 	text, n := list(few, budget)
 	return text + fmt.Sprintf(notePartial, n, len(offered))
+}
+
+// suggest returns the skills on offer that best match a request.
+func (s *Session) suggest(request string) []*Skill {
+	return s.ofUse(s.searchOffered().Search(oneLine(request, maxQueryRunes), maxSuggested))
 }
 
 // list gives a line to each of the first n skills, as many as fit the budget.

@@ -118,10 +118,10 @@ func (c *Catalog) MissingFrom(p Pack) []string {
 // needsScripts reports whether a skill is of no use unless scripts can run. Only of a built-in one is that known.
 func (s Skill) needsScripts() bool { return s.Kind == Builtin && s.Scripts }
 
-// ofUse returns the skills on offer, less those that could not work here.
-func (s *Session) ofUse() []*Skill {
+// ofUse returns the skills less those that could not work here.
+func (s *Session) ofUse(skills []*Skill) []*Skill {
 	if s.runsScripts {
-		return s.offered
+		return skills
 	}
-	return slices.DeleteFunc(slices.Clone(s.offered), (*Skill).needsScripts)
+	return slices.DeleteFunc(slices.Clone(skills), (*Skill).needsScripts)
 }

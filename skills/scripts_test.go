@@ -35,6 +35,20 @@ func TestTheTableSkillIsListedOnlyWhereScriptsRun(t *testing.T) {
 	w.has(w.session("", "").Prompt, "- table-analysis")
 }
 
+func TestALargeCatalogFindsTheTableSkillOnlyWhereScriptsRun(t *testing.T) {
+	w := newWorld(t)
+	w.host.Push("o/r", "main", numbered(200))
+	w.install("o/r")
+	const request, query = "chart this CSV table", `{"query":"chart a CSV table"}`
+	s := w.session("", request)
+	w.has(s.Prompt+w.call(s, "search_skills", query), "!table-analysis")
+
+	w.Inventory = withPython
+	s = w.session("", request)
+	w.has(s.Prompt, "- table-analysis")
+	w.has(w.call(s, "search_skills", query), "- table-analysis")
+}
+
 func TestAnInstallFindsMissingImports(t *testing.T) {
 	w := newWorld(t)
 	w.Inventory = withPython

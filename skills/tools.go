@@ -95,7 +95,7 @@ func (set *Set) text(ctx context.Context, skill Skill, file string) (string, err
 
 func (s *Session) search(_ context.Context, in searchInput) (agent.Result, error) {
 	var text string
-	for _, skill := range s.searchOffered().Search(oneLine(in.Query, maxQueryRunes), maxSuggested) {
+	for _, skill := range s.suggest(in.Query) {
 		text += skill.line
 	}
 	return agent.Result{Text: cmp.Or(text, "No skill matches. Try other words, or carry on without one.")}, nil
