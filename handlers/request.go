@@ -26,6 +26,8 @@ type Task struct {
 	Occasion Occasion
 	// Instruction is weft's own word to the agent. It holds for this turn alone.
 	Instruction string
+	// LeadAnswers means that the instruction decides what the reply is, so no expert, who has not seen it, may write that.
+	LeadAnswers bool
 }
 
 // Answer has the thread's agent reply: the co-author, or else the brain.

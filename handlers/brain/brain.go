@@ -48,7 +48,7 @@ func (b *Brain) Feature() handlers.Feature {
 
 // Answer replies to what was said in the request.
 func (b *Brain) Answer(ctx context.Context, r *handlers.Request, task handlers.Task) error {
-	return (&session{Brain: b, request: r, occasion: task.Occasion}).answer(ctx, task.Instruction)
+	return (&session{Brain: b, request: r, occasion: task.Occasion}).answer(ctx, task)
 }
 
 // Consult lets the co-author dispatch tasks to the experts. It adds to the agent's
@@ -66,13 +66,13 @@ type session struct {
 	additions *conversation.Additions // nil unless a person has just asked
 }
 
-func (s *session) answer(ctx context.Context, instruction string) error {
+func (s *session) answer(ctx context.Context, task handlers.Task) error {
 	r := s.request
-	messages, err := conversation.Messages(ctx, r, instruction)
+	messages, err := conversation.Messages(ctx, r, task.Instruction)
 	if err != nil {
 		return err
 	}
-	asked := func() string { return cmp.Or(conversation.Transcript(r.Said()), instruction) }
+	asked := func() string { return cmp.Or(conversation.Transcript(r.Said()), task.Instruction) }
 	known, err := s.skills(ctx, asked(), nil)
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ func (s *session) answer(ctx context.Context, instruction string) error {
 	a.Tools = append(known.Tools(), allowed(r.Tools())...)
 	a.MoreTools = func() []agent.Tool { return allowed(r.ToolsNow()) }
 	dispatcher := s.dispatcher(ctx, a.Name, asked)
-	dispatcher.Direct = true
+	dispatcher.Direct = !task.LeadAnswers
 	dispatcher.AddTo(&a)
 	a.System += "\n" + known.Prompt // last, because it alone changes within a thread
 

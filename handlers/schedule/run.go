@@ -96,7 +96,7 @@ func (sc *scheduler) run(ctx context.Context, r *handlers.Request) error {
 		return obstacle
 	}
 
-	task := handlers.Task{Occasion: handlers.Scheduled, Instruction: runNote}
+	task := handlers.Task{Occasion: handlers.Scheduled, Instruction: runNote, LeadAnswers: s.Watch}
 	if s.Watch {
 		task.Instruction += "\n" + watchNote
 	}

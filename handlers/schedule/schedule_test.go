@@ -167,6 +167,18 @@ func TestAWatchPostsOnlyFindings(t *testing.T) {
 	})
 }
 
+func TestAWatchIsQuietThoughAnExpertHasAnswered(t *testing.T) {
+	t.Parallel()
+	w := convtest.Start(t, world("2027-01-01 08:10",
+		modelsim.Rule{System: "You are the ops expert", Reply: modelsim.Say("No disk is over 90%.")},
+		modelsim.Rule{Last: "No disk is over", Reply: modelsim.Say("NOTHING_TO_REPORT")},
+		modelsim.Rule{Asked: "It is a watch", Reply: modelsim.Use("dispatchExpertTask", `{"targetExpertId": "ops", "task": "Look", "final": true}`)}))
+	plan(w.Ana, `{"cron": "@hourly", "prompt": "check disk", "watch": true}`)
+	before := len(w.Posted())
+	pass(t, w, "2027-01-01 09:00")
+	wantPosts(t, w, before)
+}
+
 func TestRefusedProposals(t *testing.T) {
 	t.Parallel()
 	opts := world("2027-01-01 08:10", modelsim.Rule{Last: "compose", Times: 1,
