@@ -2,7 +2,8 @@
 //
 // A secret is known in one of three ways: the caller names it, it has the shape
 // of a credential, or it is the value of a name such as DB_PASS. Everything else
-// stays as it is, since a blanked page token or error message misleads the model.
+// stays as it is, but for a terminal's colours, since a blanked page token or error
+// message misleads the model.
 package redact
 
 import (
@@ -19,8 +20,11 @@ const Mark = "[redacted]"
 // minKnownLength keeps a password such as "admin" from blanking ordinary words.
 const minKnownLength = 6
 
+var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
+
 // Secrets hides the known secrets in text, and whatever else looks like one.
 func Secrets(text string, known ...string) string {
+	text = colour().ReplaceAllString(text, "") // it may stand between a name and its value
 	// Longest first, or a secret that contains another would leave its rest behind.
 	longestFirst := func(a, b string) int { return cmp.Compare(len(b), len(a)) }
 	for _, secret := range slices.SortedFunc(slices.Values(known), longestFirst) {
@@ -59,12 +63,15 @@ var shapes = sync.OnceValue(func() []shape {
 		of(`\b\w+\*{4,}\w+`, "****"),                   // model providers echo a key with its middle starred out
 		of(`(hooks\.slack\.com/)[\w/]+`, "hooks.slack.com"),
 		of(`(://[^\s:/@"]*:)[^\s/"]+(@)`, "@"),
-		of(`(://)\w{20,}(@)`, "@"), // a token in place of a user's name
+		of(`(://[\w.%-]*:)\d*[^\s/"\d][^\s"@]*(@)`, "@"), // a password with a slash, after what cannot be a port
+		of(`(://)\w{20,}(@)`, "@"),                       // a token in place of a user's name
 		of(`(\w:)[^\s:"]+(@tcp\()`, "@tcp("),
 		of(`(\bmysql\w* (?:[^\n]*? )?-p)\S+`, "mysql"),
 		of(`("value": *")[^"]+(",\s*"domain":)`, `"domain":`), // a cookie, as browsers list it
 		of(`(?i)(\bbearer\s+)(?:`+token+`{20,}|[a-z]*[\d_]`+token+`{4,}|`+token+`{4,}\d`+token+`*)`, "bearer"),
 		of(`(?i)(authorization[\\"':=\[\s]+(?:basic|bearer|token|apikey)\s+)`+token+`{6,}`, "authorization"),
+		// A key with no scheme, or with one of its maker's own.
+		of(`(?i)(authorization[\\"']*[:=][\\"'\[ ]*(?:[a-z-]+ )?)(?:`+token+`{12,}\d`+token+`*|`+token+`*\d`+token+`{16,})`, "authorization"),
 		of(`(?i)(\s--(?:[a-z-]*-)?(?:password|requirepass|api-?key) +["']?)[^\s"'<$-][^\s"']*`, " --"),
 		of(`(\bcurl\b[^\n]*? (?:-u|--user) +["']?[^\s:]+:)[^\s"']+`, "curl"),
 		of(`(\bcurl\b[^\n]*? (?:-b|--cookie) +["'])[^\n"'=]+=[^\n"']+`, "curl"),

@@ -31,6 +31,7 @@ func TestSecretsAreHiddenAndNothingElse(t *testing.T) {
 
 		`"Env": ["DB_PASSWORD=«a&b;%s»","TZ=UTC"]`, "2027-01-01T10:00:00Z SECRET_KEY=«a)b,%s» set", "+DB_PASS=«a&%s»\n",
 		"UID=app;DB_PWD=«%s»;PORT=1", "/v1?API_KEY=«%s»&page=2",
+		"Authorization: «%s»\n", "-H 'Authorization: GenieKey «%s»'", "postgres://app:«a/b+%s»@db/pay",
 		"**Password:** «%s»\n", "- **API key**: see the vault\n- **Token**: «%s»", "*DB_PASS:* `«%s»`",
 
 		"data:\n  DSN: «%s»\nkind: Secret\nmetadata:\n  name: db", `{"data":{"dsn":"«%s»"},"kind":"Secret"}`,
@@ -59,6 +60,12 @@ func TestSecretsAreHiddenAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestColoursHideNoName(t *testing.T) {
+	if got := Secrets("\x1b[36mtoken\x1b[0m=Zq8mT4vLp2Xw9Kd7 ok"); got != "token="+Mark+" ok" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestWhatIsNoSecretIsLeftAlone(t *testing.T) {
 	for _, plain := range []string{
 		`{"nextPageToken": "CiAKGjBpNDd2Nmp2Zml2"}`, "?page_token=Cg8Q2", `"NextToken": "AAMA-EFRSUR"`,
@@ -73,7 +80,7 @@ func TestWhatIsNoSecretIsLeftAlone(t *testing.T) {
 		`{"token":"not found"}`, "token: signature is invalid", "password: authentication failed for user app",
 		"SORT_KEY=created_at", "PUBLIC_KEY=Zq8mT4vLp2Xw", "pass=12 fail=0", `"auth": "person"`, "auth: ServiceAccount",
 		"GOOGLE_CREDENTIALS=/run/key1.json", `"sessionId":"Zq8mT4vLp2Xw"`, `"signature":"func Add(a, b int64)"`,
-		"data:\n  TZ: UTC\nkind: ConfigMap", "mysql -p db",
+		"data:\n  TZ: UTC\nkind: ConfigMap", "mysql -p db", "authorization: denied by_the_admission_policy", "http://[::1]:80/@scope",
 		"arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/db-AbCdEf",
 	} {
 		if got := Secrets(plain, "", "admin"); got != plain {
