@@ -91,12 +91,18 @@ func (h history) pruned(now time.Time) history {
 
 // resolve marks the alerts whose titles fit that of a recovery best.
 func (h history) resolve(title []string) {
+	fit := func(s seenAlert) int {
+		if n := shared(title, s.Title); n == len(title) || n == len(s.Title) {
+			return n
+		}
+		return 0 // each has a word of its own, such as another host's name
+	}
 	best := (len(title) + 1) / 2
 	for _, s := range h {
-		best = max(best, shared(title, s.Title))
+		best = max(best, fit(s))
 	}
 	for i, s := range h {
-		if shared(title, s.Title) == best {
+		if fit(s) == best {
 			h[i].Resolved = true
 		}
 	}

@@ -13,9 +13,10 @@ var (
 	// resolved is a label that stands apart, unlike the first word of "Recovered panic in checkout".
 	resolved = regexp.MustCompile(`(?i)^(:[\w+-]+:|[^\pL])*` +
 		`((resolved|recovered|ok)[.-]?($|\n| *[^ \pL\pN._-]| [.-])|已恢复|恢复通知)`)
-	// readings are what differs between repeats of one alert: labelled links, queries, times and measurements.
+	// readings are what differs between repeats of one alert: labelled links, queries, times and measurements,
+	// which Grafana writes as B=22.
 	readings = regexp.MustCompile(`\]\(https?://\S+|\?\S+=\S*|\d{4}-\d\d-\d\d[T ][\d:.]+\S*|\s\d\d?:\d\d(:\d\d)?\b|` +
-		`(?i:firing|resolved):\d+|` +
+		`(?i:firing|resolved):\d+|\b[A-Z]=\d+(\.\d+)?(e[+-]\d+)?|` +
 		`(^|[\s=:(])(\d+(\.\d+)?(%|(ms|s|m|h|[KMGT]i?B)\b)|\d+\.\d+(e[+-]\d+)?($|[\s,;)]))`)
 
 	critical = regexp.MustCompile(`(?i)(^|[^\pL\pN-])(critical|crit|fatal|emergency|p[01]|sev-?[01])\b|` +
@@ -24,8 +25,8 @@ var (
 	labels = regexp.MustCompile(`(?i):[\w+-]+:|\b(firing|alerting|triggered|resolved|recovered|ok|` +
 		`critical|crit|warning|warn|info|p[0-4]|sev-?[0-4])\b|已恢复|恢复通知|严重|紧急|警告|告警`)
 
-	// measurement is a number with a unit, one that is called a value, or one with a fraction.
-	measurement = regexp.MustCompile(`(?i)(?:^|[\s=:(])(\d+(?:\.\d+)?) ?(%|ms\b|s\b)|value\W{1,4}(\d+(?:\.\d+)?)|` +
+	// measurement is a number with a unit, one that is called a value or a letter, or one with a fraction.
+	measurement = regexp.MustCompile(`(?i)(?:^|[\s=:(])(\d+(?:\.\d+)?) ?(%|ms\b|s\b)|(?:value\W{1,4}|\b(?-i:[A-Z])=)(\d+(?:\.\d+)?)|` +
 		`[\s=:(](\d+\.\d+(?:e[+-]\d+)?)(?:$|[\s,;)])`)
 	// lessIsWorse marks an alert whose measurements fall as things get worse.
 	lessIsWorse = regexp.MustCompile(`(?i)\b(free|available|availability|remaining|left|success)\b|剩余|可用|成功率`)

@@ -49,7 +49,7 @@ func TestAReturnOrAnEscalationIsInvestigated(t *testing.T) {
 
 	last := first
 	for _, c := range []struct{ alert, answer string }{
-		{"[FIRING:1] warning: checkout errors at 5%", "is back"},
+		{"[FIRING:1] warning: checkout errors at 5%", "fired again"},
 		{"[FIRING:1] warning: checkout errors at 8%", "a repeat"},
 		{"[FIRING:1] warning: checkout errors at 11%", "got worse"},
 		{"[FIRING:1] critical: checkout errors at 11%", "got worse"},
@@ -69,7 +69,7 @@ func TestAReturnOrAnEscalationIsInvestigated(t *testing.T) {
 	wantLink(t, monitor.Say("[FIRING:1] disk on db-1 has 9% free"), "a repeat", other)
 	wantLink(t, monitor.Say("[FIRING:1] disk on db-1 has 3% free"), "got worse", other)
 	w.Advance(3 * 24 * time.Hour)
-	wantLink(t, monitor.Say("[FIRING:1] checkout errors at 5%"), "is back", last)
+	wantLink(t, monitor.Say("[FIRING:1] checkout errors at 5%"), "fired again", last)
 }
 
 func TestAFigureWithNoUnitCanDouble(t *testing.T) {
@@ -82,6 +82,25 @@ func TestAFigureWithNoUnitCanDouble(t *testing.T) {
 		wantLink(t, monitor.Say(fmt.Sprintf(alert, "6.1")), "a repeat", first)
 		wantLink(t, monitor.Say(fmt.Sprintf(alert, "95.3")), "got worse", first)
 	}
+}
+
+func TestGrafanasWholeNumbersAreMeasurements(t *testing.T) {
+	t.Parallel()
+	w, monitor := watch(t, convtest.Options{Rules: world.Rules})
+	first := monitor.Say("[FIRING:1] QueueDepth\nValue: B=22, C=1")
+	wantReplies(t, first, "Findings.")
+	w.Advance(10 * time.Minute)
+	wantLink(t, monitor.Say("[FIRING:1] QueueDepth\nValue: B=23, C=1"), "a repeat", first)
+	wantLink(t, monitor.Say("[FIRING:1] QueueDepth\nValue: B=90, C=1"), "got worse", first)
+}
+
+func TestOneHostsRecoveryIsNotAnothers(t *testing.T) {
+	t.Parallel()
+	_, monitor := watch(t, convtest.Options{Rules: world.Rules})
+	first := monitor.Say("[FIRING:1] host-1 is down")
+	wantReplies(t, first, "Findings.")
+	wantReplies(t, monitor.Say("[RESOLVED] host-9 is down"))
+	wantLink(t, monitor.Say("[FIRING:1] host-1 is down"), "a repeat", first)
 }
 
 func TestACriticalAlertIsNeverSkipped(t *testing.T) {
@@ -147,7 +166,7 @@ func TestAStormOfKnownAlertsGetsOneInvestigation(t *testing.T) {
 	wantLink(t, say("FIRING", 2), "the same incident", lead)
 
 	wantReplies(t, say("RESOLVED", 2))
-	wantLink(t, say("FIRING", 2), "is back", lead) // nobody has looked since it resolved
+	wantLink(t, say("FIRING", 2), "fired again", lead) // nobody has looked since it resolved
 }
 
 func TestFindingsComeFirstAndNeedNoModel(t *testing.T) {

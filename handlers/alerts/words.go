@@ -39,7 +39,7 @@ var (
 		Zh: "这里有多个机器人：%s。请指定要关注的机器人：`/weft watch alerts from <机器人>`。",
 	}
 	msgAlertReturned = i18n.Phrase{
-		En: "This alert is back. Here is [what I found last time](%s).",
+		En: "This alert has fired again. Here is [what I found last time](%s).",
 		Zh: "这条告警再次出现。这是[上次的排查结果](%s)。",
 	}
 	msgAlertEscalated = i18n.Phrase{
