@@ -66,11 +66,16 @@ func (l logLine) String() string {
 }
 
 // readLogs returns up to limit lines, newest first.
-func (p *probe) readLogs(ctx context.Context, query string, w window, limit int) (lines []logLine, _ error) {
+func (p *probe) readLogs(ctx context.Context, query string, w window, limit int) ([]logLine, error) {
+	return p.readLogsFrom(ctx, "backward", query, w, limit)
+}
+
+// readLogsFrom reads "backward" from the end of a window, or "forward" from its start.
+func (p *probe) readLogsFrom(ctx context.Context, direction, query string, w window, limit int) (lines []logLine, _ error) {
 	params := w.params()
 	params.Set("query", query)
 	params.Set("limit", strconv.Itoa(limit))
-	params.Set("direction", "backward")
+	params.Set("direction", direction)
 	data, err := ask[struct {
 		Result []struct {
 			Stream model.Metric

@@ -44,6 +44,9 @@ func loki(t testing.TB, entries []entry) Backend {
 		default:
 			limit, _ := strconv.Atoi(r.FormValue("limit"))
 			found, result := matching(entries, query, timeOf("start"), timeOf("end")), []any{}
+			if r.FormValue("direction") == "forward" {
+				slices.Reverse(found)
+			}
 			for _, e := range found[:min(limit, len(found))] {
 				result = append(result, map[string]any{
 					"stream": map[string]string{"service_name": e.service, "pod": e.pod},
@@ -95,6 +98,17 @@ func TestLogs(t *testing.T) {
 	tooltest.Has(t, tooltest.Call(t, b, "logs_query", `{"query": "{service_name=\"other\"}"}`).Text, "No data")
 	_, err := tooltest.Try(t, b, "logs_query", `{"query": "{service"}`)
 	tooltest.Has(t, err, "syntax error")
+}
+
+func TestAFloodOfLinesIsDatedByItsFirst(t *testing.T) {
+	t.Parallel()
+	began := time.Now().UTC().Add(-50 * time.Minute)
+	var entries []entry
+	for i := range 2500 {
+		entries = append(entries, entry{began.Add(time.Duration(i) * time.Second), shop.Healthy, "a", "ERROR no route to host"})
+	}
+	b := open(t, Settings{Prometheus: Backend{URL: shop.Start(t).Prometheus}, Loki: loki(t, entries)})
+	tooltest.Has(t, tooltest.Call(t, b, "investigate", `{"service": "catalog"}`).Text, began.Format("15:04")+"): ERROR no route")
 }
 
 func TestAChattyPodDoesNotBuryOneThatCrashes(t *testing.T) {

@@ -37,6 +37,12 @@ func (inv *investigation) readNewLines(ctx context.Context, s *service, since ti
 	quiet := &probe{Provider: inv.Provider}
 	earlier, earlierErr := quiet.readLogs(ctx, query, window{end: since, length: past}, maxLinesRead)
 	recent, err := quiet.readLogs(ctx, query, window{end: end, length: end.Sub(since)}, maxLinesRead)
+	if len(recent) == maxLinesRead { // a flood, which began before the oldest of these
+		oldest := recent[len(recent)-1].at
+		var first []logLine
+		first, err = quiet.readLogsFrom(ctx, "forward", query, window{end: oldest, length: oldest.Sub(since)}, maxLinesRead)
+		recent = append(recent, first...)
+	}
 	if err := cmp.Or(earlierErr, err); err != nil {
 		inv.miss(err)
 		return
