@@ -228,7 +228,10 @@ func (d *Document) SetOutline(outline []Heading) error {
 		if titles[i], err = cleanTitle(h.Title); err != nil {
 			return err
 		}
-		if at := slices.IndexFunc(left, titled(cmp.Or(h.Was, h.Title))); at >= 0 {
+		givenAway := func(other Heading) bool {
+			return h.Was == "" && other.Was != "" && strings.EqualFold(other.Was, h.Title)
+		}
+		if at := slices.IndexFunc(left, titled(cmp.Or(h.Was, h.Title))); at >= 0 && !slices.ContainsFunc(outline, givenAway) {
 			sections[i] = left[at]
 			left = slices.Delete(left, at, at+1)
 		} else {

@@ -148,6 +148,12 @@ func TestOutlineNeverDropsText(t *testing.T) {
 	if got, want := d.Markdown(), "# Queue\n\n## Cost\n\n## Past\n\nHistory.\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
+	if err := d.SetOutline([]Heading{{Title: "Past"}, {Title: "Long ago", Was: "Past"}}); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := d.Markdown(), "# Queue\n\n## Past\n\n## Long ago\n\nHistory.\n"; got != want {
+		t.Errorf("with a title used anew, got %q, want %q", got, want)
+	}
 }
 
 func TestPace(t *testing.T) {

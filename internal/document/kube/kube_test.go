@@ -50,6 +50,13 @@ func TestValuesArriveAsTyped(t *testing.T) {
 	}
 }
 
+func TestAVariableFollowsThoseThatItUses(t *testing.T) {
+	variables := map[string]string{"API": "$(BASE)/v1", "BASE": "http://$(HOST)$(UNSET)", "HOST": "db", "LOOP": "$(LOOP)"}
+	if got := strings.Join(inOrderOfUse(variables), " "); got != "HOST BASE API LOOP" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestARequestMayEqualItsLimit(t *testing.T) {
 	t.Parallel()
 	if _, err := Check("resources", Source{YAML: "cpu_request: 700m\ncpu_limit: 0.7"}); err != nil {

@@ -3,6 +3,9 @@ package kube
 import (
 	"bytes"
 	_ "embed"
+	"maps"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -37,13 +40,37 @@ func Manifests(sources map[string]Source) ([]byte, error) {
 	probes := map[string]string{"liveness": s.Liveness, "readiness": s.Readiness}
 	var out bytes.Buffer
 	err := template.Must(template.New("").Funcs(template.FuncMap{
-		"q":      quote,
-		"share":  share,
-		"split":  strings.Split,
-		"port":   func() (int, error) { return strconv.Atoi(s.Port) },
-		"probes": func() map[string]string { return probes },
+		"q":            quote,
+		"share":        share,
+		"inOrderOfUse": inOrderOfUse,
+		"split":        strings.Split,
+		"port":         func() (int, error) { return strconv.Atoi(s.Port) },
+		"probes":       func() map[string]string { return probes },
 	}).Parse(manifests)).Execute(&out, s)
 	return out.Bytes(), err
+}
+
+var reference = regexp.MustCompile(`\$\(([^()]+)\)`)
+
+// inOrderOfUse puts each variable after those that it names as $(NAME), since Kubernetes expands only earlier ones.
+func inOrderOfUse(variables map[string]string) (names []string) {
+	left := maps.Clone(variables)
+	var add func(name string)
+	add = func(name string) {
+		value, isLeft := left[name]
+		if !isLeft {
+			return
+		}
+		delete(left, name)
+		for _, used := range reference.FindAllStringSubmatch(value, -1) {
+			add(used[1])
+		}
+		names = append(names, name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		add(name)
+	}
+	return names
 }
 
 // quote relies on every escape that Go writes meaning the same in YAML.
