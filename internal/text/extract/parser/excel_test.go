@@ -118,6 +118,8 @@ func TestAFormatOfSeveralSectionsKeepsTheValue(t *testing.T) {
 		{1234, `[>=1000000]0.0,,"M";[>=1000]0.0,"K";0`, "1234"},
 		{2134, `[<=99999]00000;00000\-0000`, "02134"},
 		{0, `"Yes";"Yes";"No"`, "0"},
+		{2.5, `General" kg"`, "2.5 kg"},
+		{3, `General" kg"`, "3 kg"},
 		{46085, `d mmm yyyy;;`, "4 Mar 2026"},
 	} {
 		if got := displayed(t, c.value, excelize.Style{CustomNumFmt: &c.format}); got != c.want {

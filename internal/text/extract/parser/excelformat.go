@@ -52,6 +52,8 @@ func faithfulFormat(code string) string {
 	case len(sections) > 1 && sections[0] == sections[1]:
 		positive, _, _ := strings.Cut(code, ";")
 		return positive
+	case strings.Contains(code, `General"`): // excelize would drop the unit
+		return strings.ReplaceAll(code, `General"`, `0.##########"`)
 	}
 	return code
 }

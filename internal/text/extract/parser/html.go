@@ -24,7 +24,7 @@ func parseHTML(page []byte, address string) (c extract.Content, _ error) {
 	if err != nil {
 		return c, extract.ErrTooComplex // any text is HTML, unless it is nested too deeply
 	}
-	for _, n := range dom.FindAllNodes(root, named("input", "svg")) {
+	for _, n := range dom.FindAllNodes(root, named("input", "svg", "math")) {
 		if sign := signOf(n); sign != "" {
 			dom.ReplaceNode(n, &html.Node{Type: html.TextNode, Data: sign})
 		}
@@ -58,9 +58,16 @@ func isUnseen(n *html.Node) bool {
 	return isChrome || isHidden && !isClickAway
 }
 
-// signOf returns what an icon or a checklist's box says, which may be all that a cell holds.
+// signOf returns what an icon, a checklist's box or an equation says, which may be all that a cell holds.
 func signOf(n *html.Node) string {
-	if dom.NodeName(n) == "input" {
+	switch dom.NodeName(n) {
+	case "math": // its parts would run together, as ½ would into 12
+		tex := dom.GetAttributeOr(n, "alttext", "")
+		if source := dom.FindFirstNode(n, named("annotation")); source != nil {
+			tex = cmp.Or(tex, dom.CollectText(source))
+		}
+		return "(an equation: " + cmp.Or(text.OneLine(tex), "left out") + ")"
+	case "input":
 		_, isFixed := dom.GetAttribute(n, "disabled") // a box that can be clicked often just opens a menu
 		_, isTicked := dom.GetAttribute(n, "checked")
 		if isFixed && dom.GetAttributeOr(n, "type", "") == "checkbox" {
@@ -104,6 +111,8 @@ func newConverter() *converter.Converter {
 	c.Register.RendererFor("tr", converter.TagTypeBlock, renderLooseRow, converter.PriorityEarly)
 	c.Register.RendererFor("td", converter.TagTypeBlock, renderCell, converter.PriorityEarly)
 	c.Register.RendererFor("th", converter.TagTypeBlock, renderCell, converter.PriorityEarly)
+	c.Register.RendererFor("summary", converter.TagTypeBlock, renderParagraph, converter.PriorityEarly)
+	c.Register.RendererFor("button", converter.TagTypeBlock, renderParagraph, converter.PriorityEarly)
 	c.Register.TextTransformer(func(_ converter.Context, s string) string {
 		return brackets.Replace(s)
 	}, converter.PriorityLate)
@@ -119,6 +128,11 @@ func renderImage(_ converter.Context, w converter.Writer, n *html.Node) converte
 	case !isDescribed: // an empty description marks a decoration
 		_, _ = w.WriteString("(a picture)")
 	}
+	return converter.RenderSuccess
+}
+
+func renderParagraph(ctx converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
+	_, _ = w.WriteString("\n\n" + rendered(ctx, n) + "\n\n")
 	return converter.RenderSuccess
 }
 

@@ -24,6 +24,14 @@ func TestHTML(t *testing.T) {
 			<table><tr><th>Free<th>Pro<tr><td><svg><title>No</title></svg><td><svg aria-label="Yes"></svg><svg></svg></table>`,
 			"☒ Backup ☐ Migrate\n\n| Free | Pro |\n|---|---|\n| (a picture: No) | (a picture: Yes) |",
 		},
+		"equations": {
+			`<math alttext="\frac12"><mfrac><mn>1</mn><mn>2</mn></mfrac></math> of <math><msup><mn>10</mn><mn>6</mn></msup></math>`,
+			`(an equation: \frac12) of (an equation: left out)`,
+		},
+		"buttons, and a summary": {
+			`<button>10</button><button>20</button><details><summary>Limit 5</summary>0 is none</details>`,
+			"10\n\n20\n\nLimit 5\n\n0 is none",
+		},
 		"a tab that is not in front": {
 			`<div role=tabpanel>apt install</div><div role=tabpanel hidden>brew install</div>`,
 			"apt install\n\nbrew install",

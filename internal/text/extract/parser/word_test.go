@@ -45,6 +45,7 @@ func TestWord(t *testing.T) {
 				paragraph("Fee 9"),
 			want: "# Offer A\n\nAcme\n\nFee 5\n\n# Offer B\n\nFast\n\nFee 9",
 		},
+		"hidden text": {body: "<p>" + run("", "1") + run("<vanish/>", "9") + run("", "000") + "</p>", want: "1(hidden: 9)000"},
 		"emphasis, tracked changes and links": {
 			body: "<p>" + run("<b/>", "Ship") + run("<b/>", " it ") + "<del>" + run("", "never") + "</del><ins>" +
 				run("", "on 2*3 ") + `</ins><hyperlink r:id="l">` + run("", "hosts") + "</hyperlink></p>",

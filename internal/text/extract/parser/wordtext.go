@@ -122,7 +122,11 @@ func (s *story) readRun(run *node, address string, emphasis bool, into *spans) {
 	) {
 		switch n.name {
 		case "t":
-			say(s.part.inFont(font, n.text))
+			words := s.part.inFont(font, n.text)
+			if setting("vanish").on() && strings.TrimSpace(words) != "" {
+				words = "(hidden: " + words + ")"
+			}
+			say(words)
 		case "tab", "ptab":
 			say("\t")
 		case "br", "cr":
