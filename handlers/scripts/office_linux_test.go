@@ -57,6 +57,9 @@ func TestTheTableSkillReadsUntidyTablesOrSaysWhatIsInDoubt(t *testing.T) {
 		got := w.run(w.thread(file("t.csv", table)), "python3 skills/table-analysis/scripts/table.py t.csv --by region --value amount")
 		w.has(got, append(want, "!Traceback")...)
 	}
+	seasons := file("t.csv", "at,amount\n2026-03-01T00:30:00+01:00,1\n2026-04-01T00:30:00+02:00,2\n")
+	got := w.run(w.thread(seasons), "python3 skills/table-analysis/scripts/table.py t.csv --by at --value amount --period month")
+	w.has(got, "Used 2 of 2", "2026-03", "2026-04", "!2026-02", "!Traceback")
 }
 
 const makeOfficeFiles = `set -e

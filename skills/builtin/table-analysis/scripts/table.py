@@ -104,7 +104,9 @@ def group(table, args):
     args.by, args.value = column(table, args.by), column(table, args.value)
     keys = table[args.by].astype(str).str.strip().replace("", "(blank)")
     if args.period:
-        dates = pd.to_datetime(table[args.by], format=args.date_format, errors="coerce")
+        # Each time counts on its own clock, since pandas takes no column whose offset changes with the season.
+        written = table[args.by].replace(r"(?<=:\d\d)(\.\d+)? ?(Z|[+-]\d\d:?\d\d)$", "", regex=True)
+        dates = pd.to_datetime(written, format=args.date_format.removesuffix("%z").strip(), errors="coerce")
         keys = dates.dt.to_period(PERIODS[args.period])
     values = numbers(table[args.value], args.decimal) if args.value else pd.Series(1, table.index, name="rows")
 
