@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/weft/weft/handlers"
 	"github.com/weft/weft/handlers/conversation"
@@ -133,6 +134,22 @@ func TestStop(t *testing.T) {
 		if told := w.Ben.Private(); len(told) > 0 {
 			t.Errorf("after a stop that worked: %q", told.Content())
 		}
+	})
+}
+
+func TestAStopSparesOtherPeoplesWaitingRequests(t *testing.T) {
+	convtest.Virtual(t, convtest.Options{}, func(t *testing.T, w *convtest.World) {
+		gate := modelsim.NewGate()
+		defer gate.Open()
+		w.Model.Add(
+			modelsim.Rule{Times: 1, Reply: modelsim.Reply{Text: "For ben.", Gate: gate}},
+			modelsim.Rule{Reply: modelsim.Reply{Text: "This is for ana.", Pace: time.Second}})
+		th := w.Ben.Say("@weft slow")
+		w.Reach(gate)
+		w.Ana.Reply(th, "@weft mine")
+		w.Until("the acknowledgement", func() bool { return w.Slack.Unacked() == 0 })
+		w.Ben.Reply(th, "@weft stop")
+		wantReplies(t, th, "Stopped by ben", "This is for ana.")
 	})
 }
 

@@ -99,7 +99,7 @@ func (t *Turn) answer(ctx context.Context) error {
 // After an error of its own, the turn is to be run again.
 func (t *Turn) conclude(ctx context.Context, result error) (outcome string, _ error) {
 	if stop, ok := errors.AsType[*stopped](result); ok {
-		t.thread.StoppedBy = stop.event
+		t.Thread().change(func(r *threadRecord) { r.StoppedBy = stop.event }) // lookForStop may still be reading it
 		t.AtEnd(t.ifStopped...)
 		t.reply.SetBlocks(slackfmt.Note(msgStopped.In(t.lang, slackfmt.Escape(stop.by.Name))))
 		return "stopped", nil

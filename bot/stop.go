@@ -52,8 +52,11 @@ func (b *Bot) lookForStop(t *Turn, from int) {
 	if err != nil || len(items) < from {
 		return
 	}
+	lastStop := read(t.Thread(), func(r *threadRecord) string { return r.StoppedBy })
 	for _, e := range decodeEvents(items[from:]) {
-		if !t.isStoppedBy(e) {
+		// A stop stays in the inbox after its work is done, behind requests that others made before it.
+		spent := e.ID == lastStop && e.UserID != t.user.ID
+		if spent || !t.isStoppedBy(e) {
 			continue
 		}
 		u, err := b.admit(t.running, e)
