@@ -114,6 +114,20 @@ func TestMessagesSentMidAnswerComeNext(t *testing.T) {
 	})
 }
 
+func TestWhatFollowsACommandIsAnsweredThoughOthersHaveSpoken(t *testing.T) {
+	holding(t, nil, func(t *testing.T, w *convtest.World, gate *modelsim.Gate) {
+		th := w.Ben.Say("@weft slow")
+		th.Expect("one")
+		acked := func() { w.Until("the acknowledgement", func() bool { return w.Slack.Unacked() == 0 }) }
+		w.Ana.Reply(th, "@weft help")
+		acked()
+		w.Ben.Reply(th, "I meant production")
+		acked()
+		gate.Open()
+		wantReplies(t, th, "one two three four", "I meant production")
+	})
+}
+
 func TestStop(t *testing.T) {
 	holding(t, nil, func(t *testing.T, w *convtest.World, gate *modelsim.Gate) {
 		w.StartBot() // the stop may reach either replica

@@ -86,7 +86,7 @@ func (l *Listener) readInbox(ctx context.Context) (fresh []Addition, _ error) {
 		own := inbox[:t.done]
 		asked = slices.Concat(standing(own, own), asked)
 	}
-	waiting, _ := t.untilInterrupted(inbox[t.done:])
+	waiting := t.untilInterrupted(inbox[t.done:])
 	messages := slices.DeleteFunc(slices.Concat(t.events, waiting), func(e Event) bool { return e.Kind != KindMessage })
 	for _, e := range standing(messages, inbox) {
 		a, wanted := l.classify(e, asked)
@@ -117,20 +117,20 @@ func (t *Turn) grownInbox(ctx context.Context) ([]Event, error) {
 	return t.applyMute(decodeEvents(items)), nil
 }
 
-// untilInterrupted returns the events before a stop or a command such as forget, and
-// that event, if there is one. What follows it is meant for afterwards.
-func (t *Turn) untilInterrupted(waiting []Event) (before []Event, interruption Event) {
+// untilInterrupted returns the events before a stop or a command such as forget.
+// What follows one is meant for afterwards.
+func (t *Turn) untilInterrupted(waiting []Event) []Event {
 	for i, e := range waiting {
 		if t.isStoppedBy(e) || t.isSaidTo(e) && t.bot.handler.Alone(t, e) {
-			return waiting[:i], e
+			return waiting[:i]
 		}
 	}
-	return waiting, Event{}
+	return waiting
 }
 
-// settleLateWords decides on the principal's messages that came too late to be taken in.
-// Each is owed an answer, whoever else has spoken, unless a typed stop has followed it.
-func (t *Turn) settleLateWords(ctx context.Context) error {
+// settleLateWords decides on the principal's messages that were not taken in. Each is owed
+// an answer, whoever else has spoken, unless a typed stop has followed it and ended the turn.
+func (t *Turn) settleLateWords(ctx context.Context, wasStopped bool) error {
 	if !t.takesIn {
 		return nil
 	}
@@ -138,13 +138,13 @@ func (t *Turn) settleLateWords(ctx context.Context) error {
 	if inbox == nil {
 		return err
 	}
-	waiting, interruption := t.untilInterrupted(inbox[t.done:])
-	calledOff := interruption.Kind == KindMessage && interruption.ID == t.thread.StoppedBy
+	waiting := inbox[t.done:]
+	stop := slices.IndexFunc(waiting, func(e Event) bool { return e.Kind == KindMessage && e.ID == t.thread.StoppedBy })
 	talking := t.thread.talkingWith(t.user.ID)
-	for _, e := range waiting {
+	for i, e := range waiting {
 		switch {
 		case e.Kind != KindMessage, e.UserID != t.user.ID, !addressed(&talking, e):
-		case calledOff:
+		case wasStopped && i < stop && !t.bot.handler.Alone(t, e):
 			t.thread.noteAnswered(e)
 		default:
 			t.thread.Owed = appendCapped(t.thread.Owed, e.TS)

@@ -81,7 +81,7 @@ func (t *Turn) answer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := t.settleLateWords(ctx); err != nil {
+	if err := t.settleLateWords(ctx, outcome == "stopped"); err != nil {
 		return err
 	}
 	if err := t.delivery.finish(ctx); err != nil {
