@@ -170,6 +170,24 @@ func TestRetrySurvivesAnotherMessagesEdit(t *testing.T) {
 	})
 }
 
+func TestRetryAfterAnEditReadsWhatWasSaidSinceTheError(t *testing.T) {
+	refused := modelsim.Rule{Times: 1, Reply: modelsim.Reply{Status: 400, Error: "no"}}
+	both(t, convtest.Options{Rules: []modelsim.Rule{refused}}, func(t *testing.T, w *convtest.World) {
+		th := w.Ben.Say("@weft what is wrong?")
+		wantReplies(t, th, "[Retry]")
+		w.Ana.Reply(th, "it began at noon")
+		if err := w.Slack.Edit(th.TS, w.Slack.Encode("@weft what is wrong with checkout?")); err != nil {
+			t.Fatal(err)
+		}
+		w.Idle()
+		w.Ben.Click("Retry")
+		wantReplies(t, th, "with checkout?")
+		if got := lastRequest(w); !strings.Contains(got, "it began at noon") || strings.Contains(got, "HTTP 400") {
+			t.Errorf("the model saw %s", got)
+		}
+	})
+}
+
 func TestResumedJobKeepsItsPartner(t *testing.T) {
 	report := func(_ context.Context, r *handlers.Request) error {
 		r.Reply().SetText(strings.Repeat("All is well.\n\n", 1000) + "The end.")

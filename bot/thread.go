@@ -46,9 +46,11 @@ func (th Thread) reload(ctx context.Context) error {
 	if err != nil && !slackapi.ThreadGone(err) {
 		return err
 	}
+	// What followed an edited or retried message has long left the inbox.
+	isFresh := t.event.Kind == KindMessage && !t.event.Edited && t.origin == t.id
 	found = slices.DeleteFunc(found, func(m slackapi.Message) bool {
-		stillInInbox := t.event.Kind == KindMessage && !t.event.Edited && m.TS > t.event.TS && m.BotID == ""
-		return stillInInbox || m.Metadata.Tag.Turn == t.id
+		stillInInbox := isFresh && m.TS > t.event.TS && m.BotID == ""
+		return stillInInbox || m.Metadata.Tag.Turn == t.id || hasButton(&m, RetryAction)
 	})
 	t.bot.putTakenInFirst(found)
 	messages := t.bot.Messages(ctx, found)
