@@ -97,6 +97,7 @@ func resume(ctx context.Context, r *handlers.Request) error {
 	if err != nil {
 		return store.IgnoreNotFound(err)
 	}
+	r.IfStopped(store.Delete(key))
 	if err := w.answer(ctx, r); err != nil {
 		return err // the record stays, for a Retry
 	}

@@ -62,6 +62,20 @@ func TestAStoppedRequestIsNotCarriedOnWith(t *testing.T) {
 	has(t, w.afterSignIn(th), "Stopped by", "!create_page")
 }
 
+func TestARequestThatIsStoppedAfterItsSignInStaysStopped(t *testing.T) {
+	slow := held(t, dispatch("Write"))
+	w := startWith(t, "person", modelsim.Rule{Asked: "sign-in is done", Times: 1, Reply: slow})
+	th := w.Ben.Say("@weft make a page")
+	w.Ben.Submit("Address", w.signIn(w.Ben, "ben@pages"))
+	w.Reach(slow.Gate)
+	w.Ben.Reply(th, "stop")
+	w.Idle()
+	w.pages.Revoke("ben@pages")
+	w.Ben.Reply(th, question)
+	w.Ben.Submit("Address", w.signIn(w.Ben, "ben@pages"))
+	has(t, th.Replies().Content(), "Stopped by", "whoami as ben@pages", "!create_page")
+}
+
 func TestAWaitingRequestKeepsWhatItsAskerWasLookingAt(t *testing.T) {
 	w := startWith(t, "person")
 	w.Slack.Look(w.Ben.ID, convtest.Incidents, "")
