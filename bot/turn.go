@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/base32"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -125,6 +126,21 @@ func (t *Turn) AddRequest(text string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.said = append(t.said, Message{UserID: t.user.ID, Name: t.user.Name, Text: text})
+}
+
+// Restate puts the words of earlier messages at the head of Said, until done is
+// called. The thread has them already, so they must not join it again.
+func (t *Turn) Restate(earlier []Message) (done func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for i, m := range earlier {
+		t.said = slices.Insert(t.said, i, Message{UserID: m.UserID, Name: m.Name, Text: m.Text})
+	}
+	return func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.said = t.said[min(len(earlier), len(t.said)):] // OmitSaid may have come first
+	}
 }
 
 // OmitSaid keeps the turn's messages, such as a command, out of the conversation.

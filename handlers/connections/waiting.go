@@ -115,10 +115,7 @@ func (w waiting) answer(ctx context.Context, r *handlers.Request) error {
 		if err != nil || len(standing) == 0 {
 			return err
 		}
-		for _, m := range standing {
-			r.AddRequest(m.Text)
-		}
-		defer r.OmitSaid() // the thread has it already
+		defer r.Restate(standing)()
 	}
 	return r.Answer(ctx, handlers.Task{Instruction: resumeNote})
 }

@@ -127,7 +127,28 @@ func TestRetryOfACorrectedRequestStillFollowsItsSignIn(t *testing.T) {
 	w.Ben.Click("Retry")
 	th.Expect("Retried.")
 	requests := w.Model.Requests()
-	has(t, requests[len(requests)-1].Asked(), "The sign-in is done", "who am I", "in Europe")
+	has(t, requests[len(requests)-1].Asked(), "The sign-in is done", "who am I on pages?\n\nben: in Europe")
+}
+
+func TestACorrectionAfterTheSignInIsRememberedBeforeItsAnswer(t *testing.T) {
+	slow := held(t, modelsim.Use("pages_whoami", `{}`))
+	w := startWith(t, "person",
+		modelsim.Rule{Asked: "since when", Reply: modelsim.Say("Since noon.")},
+		modelsim.Rule{Asked: "in Europe", Reply: modelsim.Say("You are ben.")},
+		modelsim.Rule{System: isOps, Tool: "pages_whoami", Times: 1, Reply: slow})
+	th := w.Ben.Say(question)
+	w.Ben.Submit("Address", w.signIn(w.Ben, "ben@pages"))
+	w.Reach(slow.Gate)
+	w.Ben.Reply(th, "in Europe")
+	w.Until("the acknowledgement", func() bool { return w.Slack.Unacked() == 0 })
+	slow.Gate.Open()
+	w.Idle()
+	w.Ben.Reply(th, "since when?")
+	th.Expect("Since noon.")
+	requests := w.Model.Requests()
+	last := requests[len(requests)-1]
+	has(t, last.Body, "in Europe")
+	has(t, last.Asked(), "!in Europe")
 }
 
 func TestARequestThatNeedsTwoServersIsAnsweredOnce(t *testing.T) {
