@@ -63,7 +63,6 @@ func (l *local) addBuiltin(name string) error {
 		return err
 	}
 	s.Name, s.Kind, s.Rules = name, Builtin, s.Manual
-	s.Scripts = slices.ContainsFunc(resources(files), isScript)
 	l.byName[s.Name] = s
 	return nil
 }
@@ -99,6 +98,7 @@ func readFolder(files fs.FS, folder string) (Skill, error) {
 	}
 	s, body, err := Parse(data, folder)
 	s.files, s.body = files, body
+	s.Scripts = slices.ContainsFunc(resources(files), isScript)
 	return s, err
 }
 

@@ -60,3 +60,13 @@ func TestAnInstallFindsMissingImports(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAConfiguredSkillIsKnownToHaveScripts(t *testing.T) {
+	w := newWorld(t)
+	w.write(files{"skills/with/SKILL.md": "Run it.", "skills/with/scripts/a.py": "print(1)", "skills/without/SKILL.md": "Text."})
+	for name, want := range map[string]bool{"with": true, "without": false} {
+		if skill, err := w.set().Find(name); err != nil || skill.Scripts != want {
+			t.Errorf("%s has scripts: %t, %v", name, skill.Scripts, err)
+		}
+	}
+}
