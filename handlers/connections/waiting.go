@@ -33,6 +33,8 @@ type waiting struct {
 	Accounts []string     `json:"accounts"`
 	// Asked names the messages. Their text is read again, since they may be edited or deleted.
 	Asked []string `json:"asked,omitempty"`
+	// ResumedBy is the origin of the turn that has begun to answer it. If that fails, only its Retry goes on.
+	ResumedBy string `json:"resumed_by,omitempty"`
 }
 
 func (w waiting) key() string { return waitingPrefix + bot.Digest(w.Asker, w.Channel, w.Thread) }
@@ -54,6 +56,9 @@ func wait(ctx context.Context, r *handlers.Request, s oauth.Server) error {
 	}
 	r.IfStopped(store.Delete(now.key()))
 	_, err := store.Update(ctx, r.Bot().Store, now.key(), waitsFor, func(w *waiting) error {
+		if w.ResumedBy != "" && w.ResumedBy != r.Origin() {
+			*w = waiting{}
+		}
 		now.Accounts = union(w.Accounts, account(s, s.Owner(now.Asker)))
 		now.Asked = union(w.Asked, asked...)
 		*w = now
@@ -91,8 +96,13 @@ func (c *Connections) release(ctx context.Context, s oauth.Server, owner string)
 func resume(ctx context.Context, r *handlers.Request) error {
 	s, key := r.Bot().Store, r.Event().Value
 	w, err := bot.Step(ctx, r.Turn, "waiting", func() (waiting, error) {
-		w, _, err := store.Load[waiting](ctx, s, key)
-		return w, err
+		return store.Update(ctx, s, key, waitsFor, func(w *waiting) error {
+			if w.Turn == "" {
+				return store.ErrNotFound
+			}
+			w.ResumedBy = r.Origin()
+			return nil
+		})
 	})
 	if err != nil {
 		return store.IgnoreNotFound(err)

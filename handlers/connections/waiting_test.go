@@ -76,6 +76,15 @@ func TestARequestThatIsStoppedAfterItsSignInStaysStopped(t *testing.T) {
 	has(t, th.Replies().Content(), "Stopped by", "whoami as ben@pages", "!create_page")
 }
 
+func TestARequestThatFailedAfterItsSignInIsNotCarriedOnWithAgain(t *testing.T) {
+	w := startWith(t, "person", modelsim.Rule{Asked: "sign-in is done", Times: 1, Reply: modelsim.Reply{Status: 400, Error: "no"}})
+	th := w.Ben.Say("@weft make a page")
+	has(t, w.afterSignIn(th), "[Retry]")
+	w.pages.Revoke("ben@pages")
+	w.Ben.Reply(th, "who am I on pages?")
+	has(t, w.afterSignIn(th), "whoami as ben@pages", "!create_page")
+}
+
 func TestAWaitingRequestKeepsWhatItsAskerWasLookingAt(t *testing.T) {
 	w := startWith(t, "person")
 	w.Slack.Look(w.Ben.ID, convtest.Incidents, "")
