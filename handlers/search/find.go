@@ -27,7 +27,7 @@ const (
 	maxExcerpt = 800
 )
 
-const nothingMatches = "\nNothing matches. People may have said it in other words. It is worth one or two more tries: " +
+const nothingMatches = "\nNothing matches. People may have said it in other words. Try whichever of these you have not: " +
 	"the words that the message itself would use, an earlier from, or a person or channel with no query."
 
 type searchInput struct {
