@@ -12,6 +12,7 @@ package approval
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -64,7 +65,7 @@ type state string
 const (
 	pending   state = "pending"
 	denied    state = "denied"
-	withdrawn state = "withdrawn" // by its asker
+	withdrawn state = "withdrawn" // by its asker, or with its thread
 	expired   state = "expired"
 	replaced  state = "replaced" // a Retry proposed something else in its place
 	approved  state = "approved"
@@ -198,12 +199,31 @@ func (q *request) enqueueForAsker(ctx context.Context, b *bot.Bot, action, cause
 	return b.Enqueue(ctx, job)
 }
 
+// forget erases the thread's requests. The cards of those that still wait would otherwise keep dead buttons.
 func forget(ctx context.Context, r *handlers.Request) error {
 	all, err := loadAll(ctx, r.Bot().Store)
 	for _, q := range all {
-		if q.AskedIn == r.Channel() && q.ResultThread == r.ThreadTS() {
-			r.AtEnd(store.Delete(key(q.ID)))
+		if q.AskedIn != r.Channel() || q.ResultThread != r.ThreadTS() {
+			continue
+		}
+		r.AtEnd(store.Delete(key(q.ID)))
+		if q.State == pending {
+			err = errors.Join(err, withdraw(ctx, r, q.ID))
 		}
 	}
 	return err
+}
+
+func withdraw(ctx context.Context, r *handlers.Request, id string) error {
+	q, err := change(ctx, r.Bot().Store, id, func(q *request) error {
+		if q.State != pending {
+			return nil // a click came first
+		}
+		q.By = r.User().ID
+		return q.moveTo(withdrawn)
+	})
+	if err != nil {
+		return err
+	}
+	return redraw(ctx, r, id, q.Cards)
 }

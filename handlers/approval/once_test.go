@@ -290,3 +290,13 @@ func TestACardInPrivateSaysWhoWillSeeIt(t *testing.T) {
 		t.Errorf("a public request has the warning:\n%s", public)
 	}
 }
+
+func TestForgetWithdrawsTheCardsThatWait(t *testing.T) {
+	s := newService(t)
+	th := s.Ben.Say("@weft restart nginx")
+	s.Idle()
+	s.Ben.Reply(th, "@weft forget")
+	if posted := s.Posted(); len(posted.With("Withdrawn by")) != 2 || len(posted.With("[Approve]")) != 0 {
+		t.Errorf("want the thread's card and the admin's withdrawn:\n%s", posted.Content())
+	}
+}
