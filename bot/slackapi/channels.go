@@ -57,13 +57,11 @@ func (c *Client) Channel(ctx context.Context, id string) (Channel, error) {
 	})
 }
 
-// listJoined lists the channels that the bot is in, by id. It leaves out DMs,
-// of which there may be one for every person.
+// listJoined is JoinedChannels by id.
 func (c *Client) listJoined(ctx context.Context) (dated[map[string]dated[Channel]], error) {
 	listed := dated[map[string]dated[Channel]]{map[string]dated[Channel]{}, c.opt.Now()}
-	channels, err := c.listChannels(ctx, "", "public_channel", "private_channel")
+	channels, err := c.JoinedChannels(ctx)
 	for _, channel := range channels {
-		channel.Member = true
 		listed.Value[channel.ID] = dated[Channel]{channel, listed.At}
 	}
 	return listed, err
@@ -93,16 +91,22 @@ func (c *Client) listChannels(ctx context.Context, user string, types ...string)
 	}
 }
 
-// OwnChannels is JoinedChannels without archived ones.
+// OwnChannels lists the conversations that the bot is in, without archived ones.
 func (c *Client) OwnChannels(ctx context.Context) ([]Channel, error) {
-	channels, err := c.JoinedChannels(ctx)
+	channels, err := c.listOwn(ctx, "public_channel", "private_channel", "mpim", "im")
 	return slices.DeleteFunc(channels, func(c Channel) bool { return c.Gone }), err
 }
 
-// JoinedChannels lists the conversations that the bot is in, and brings Channel up to date on them.
+// JoinedChannels lists the channels and group DMs that the bot is in, archived
+// ones too. It leaves out DMs, of which there may be one for every person.
 func (c *Client) JoinedChannels(ctx context.Context) ([]Channel, error) {
+	return c.listOwn(ctx, "public_channel", "private_channel", "mpim")
+}
+
+// listOwn also brings Channel up to date on what it lists.
+func (c *Client) listOwn(ctx context.Context, types ...string) ([]Channel, error) {
 	asked := c.opt.Now()
-	channels, err := c.ChannelsOf(ctx, "")
+	channels, err := c.listChannels(ctx, "", types...)
 	for i := range channels {
 		channels[i].Member = true
 		if !channels[i].Direct { // which saves Channel a call for each

@@ -18,7 +18,7 @@ func MayQuote(ctx context.Context, r *handlers.Request, source string) (bool, er
 	if source == r.Channel() {
 		return true, nil
 	}
-	own, err := OwnChannels(ctx, r)
+	own, err := OwnChannels(ctx, r, source)
 	i := slices.IndexFunc(own, func(c slackapi.Channel) bool { return c.ID == source })
 	if i < 0 {
 		return false, err
@@ -26,12 +26,21 @@ func MayQuote(ctx context.Context, r *handlers.Request, source string) (bool, er
 	return CanRead(ctx, r, own[i])
 }
 
-// OwnChannels lists the conversations that weft is in, archived ones too. It asks Slack
-// for each request, since a channel may just have been made private. The list must not be changed.
-func OwnChannels(ctx context.Context, r *handlers.Request) ([]slackapi.Channel, error) {
-	return handlers.Cached(r, "audience/own", func() ([]slackapi.Channel, error) {
+// OwnChannels lists the conversations that weft is in, archived ones too, but of its DMs only
+// the wanted one. It asks Slack for each request, since a channel may just have been made private.
+func OwnChannels(ctx context.Context, r *handlers.Request, wanted string) ([]slackapi.Channel, error) {
+	own, err := handlers.Cached(r, "audience/own", func() ([]slackapi.Channel, error) {
 		return r.Bot().Slack.JoinedChannels(ctx)
 	})
+	own = slices.Clone(own)
+	if err != nil || !(bot.Event{Channel: wanted}).Direct() {
+		return own, err
+	}
+	dm, err := r.Bot().Slack.Channel(ctx, wanted)
+	if dm.Member {
+		own = append(own, dm)
+	}
+	return own, err
 }
 
 // CanRead reports whether everyone who will see the turn's answer can read a

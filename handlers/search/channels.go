@@ -20,13 +20,18 @@ const maxCandidates = 40
 // channelID matches an id alone, in a mention or at the end of a link.
 var channelID = regexp.MustCompile(`(?:^|#|/archives/)([CDG][A-Z0-9]+)(?:$|[|>/])`)
 
+// idIn returns the id of the conversation that somebody gave by its id or link, if they did.
+func idIn(given string) string {
+	if id := channelID.FindStringSubmatch(strings.TrimSpace(given)); id != nil {
+		return id[1]
+	}
+	return ""
+}
+
 // isCalled reports whether a channel is the one that somebody gave by its name, id or link.
 func isCalled(c slackapi.Channel, given string) bool {
-	given = strings.TrimSpace(given)
-	if id := channelID.FindStringSubmatch(given); id != nil && id[1] == c.ID {
-		return true
-	}
-	return c.Name != "" && strings.EqualFold(c.Name, strings.TrimLeft(given, "#＃"))
+	name := strings.TrimLeft(strings.TrimSpace(given), "#＃")
+	return idIn(given) == c.ID || c.Name != "" && strings.EqualFold(c.Name, name)
 }
 
 // label names a conversation to an audience that may read it.
@@ -37,9 +42,9 @@ func label(c slackapi.Channel) string {
 	return "#" + c.Name
 }
 
-func (s *session) ownChannels(ctx context.Context) ([]slackapi.Channel, error) {
-	channels, err := audience.OwnChannels(slackapi.Spare(ctx), s.request)
-	return slices.DeleteFunc(slices.Clone(channels), func(c slackapi.Channel) bool { return c.Gone }), err
+func (s *session) ownChannels(ctx context.Context, wanted string) ([]slackapi.Channel, error) {
+	channels, err := audience.OwnChannels(slackapi.Spare(ctx), s.request, wanted)
+	return slices.DeleteFunc(channels, func(c slackapi.Channel) bool { return c.Gone }), err
 }
 
 // channelCalled returns a channel that weft is in and the audience may read, by default the request's.
@@ -47,7 +52,7 @@ func (s *session) channelCalled(ctx context.Context, given string) (slackapi.Cha
 	if given == "" {
 		return s.slack.Channel(ctx, s.request.Channel())
 	}
-	own, err := s.ownChannels(ctx)
+	own, err := s.ownChannels(ctx, idIn(given))
 	if err != nil {
 		return slackapi.Channel{}, err
 	}
@@ -62,7 +67,7 @@ func (s *session) channelCalled(ctx context.Context, given string) (slackapi.Cha
 // or topic fits the query, then the one at hand, then the asker's own.
 func (s *session) likeliest(ctx context.Context, query string, onlyPrivate bool) ([]slackapi.Channel, error) {
 	r := s.request
-	channels, err := s.ownChannels(ctx)
+	channels, err := s.ownChannels(ctx, r.Channel())
 	if err != nil {
 		return nil, err
 	}

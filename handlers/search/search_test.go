@@ -149,6 +149,19 @@ func TestABusyChannelsOlderThreadsAreNamedAsMissing(t *testing.T) {
 	has(t, w.ask(w.Ben, `search_slack {"query": "postgres", "from": "2027-01-08"}`), "#incidents (only threads begun since 2027-01-04")
 }
 
+func TestASearchDoesNotListEveryonesDM(t *testing.T) {
+	w := start(t, convtest.Options{})
+	w.Ana.In(convtest.Incidents).Say("The offsite is in Lisbon.")
+	for i := range 3000 {
+		w.Slack.DM(w.Add(slacksim.User{Name: fmt.Sprint("person", i)}).ID)
+	}
+	ben := w.Ben.In(w.Slack.DM(w.Ben.ID))
+	has(t, w.ask(ben, `search_slack {"query": "offsite"}`), "Lisbon", "the direct conversation DBEN")
+	if n := w.Slack.Stats().Calls["users.conversations"]; n != 2 {
+		t.Errorf("%d pages of conversations were listed, want one of weft's and one of Ben's", n)
+	}
+}
+
 func TestAThreadWhoseSubjectFitsIsReadFirst(t *testing.T) {
 	w := start(t, convtest.Options{})
 	w.Chen.Reply(w.Ana.Say("Where is the offsite?"), "Lisbon")
